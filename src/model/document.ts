@@ -1,0 +1,43 @@
+import type { ByteSource } from "./bytes.ts";
+import type { Picture } from "./pictures.ts";
+import type { Heading, Prose } from "./prose.ts";
+import type { NamedRange, TableEntry } from "./table.ts";
+import type { Tree } from "./tree.ts";
+
+/** The kinds of prose, each a path of its own. */
+export const PROSE_KINDS = ["text", "footnotes", "endnotes", "comments", "headers", "footers", "textboxes"] as const;
+
+export type ProseKind = (typeof PROSE_KINDS)[number];
+
+/** What a document, or one of its pages, holds. Each member is a path, and is read only when called. */
+export type Content = { readonly [kind in ProseKind]?: () => Promise<Prose> } & {
+  readonly tables?: () => Promise<readonly TableEntry[]>;
+  readonly pictures?: () => Promise<readonly Picture[]>;
+};
+
+/** A file inside a file. */
+export interface Member {
+  readonly name: string;
+  readonly size?: number;
+  bytes(): Promise<ByteSource>;
+}
+
+/** One version of one file, opened. The members that it has decide its paths. */
+export interface Document extends Content {
+  /** The settings in force, detected or given. Never a secret. */
+  readonly settings?: Readonly<Record<string, string | number | boolean>>;
+  /** What a reader of the values should know, such as a guess that had to be made. */
+  readonly warnings?: readonly string[];
+  /**
+   * `single`: the file is one table, addressed by a bare ref. `sheets`: tables go by name, and a bare ref
+   * means the first. Left out, tables go by position.
+   */
+  readonly layout?: "single" | "sheets";
+  readonly names?: () => Promise<readonly NamedRange[]>;
+  readonly outline?: () => Promise<readonly Heading[]>;
+  /** With pages, `text`, `tables` and `pictures` take a page index first. `page` counts from 1. */
+  readonly pages?: { readonly count: number; page(number: number): Content };
+  readonly files?: () => Promise<readonly Member[]>;
+  /** Takes every path that no other member does. */
+  readonly tree?: () => Promise<Tree>;
+}

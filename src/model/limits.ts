@@ -1,0 +1,27 @@
+import { LocusError } from "./errors.ts";
+
+const MiB = 2 ** 20;
+const GiB = 2 ** 30;
+
+export const DEFAULT_LIMITS = {
+  fileBytes: 2 * GiB,
+  inflatedBytes: 8 * GiB,
+  nesting: 1000,
+  entityBytes: 10_000_000,
+  valueBytes: 64 * MiB,
+  columns: 16_384,
+  querySeconds: 10,
+  indexSeconds: 600,
+  workerBytes: 2 * GiB,
+};
+
+export type Limits = Readonly<typeof DEFAULT_LIMITS>;
+
+/** `what` is the thing that is too large, with its place: "cell B7", "the upload". */
+export function limitExceeded(limits: Limits, limit: keyof Limits, what: string): LocusError {
+  return new LocusError(
+    "limit-exceeded",
+    `${what} is past the limit ${limit} (${limits[limit]}); the operator can raise it with --limit ${limit}=N`,
+    { limit },
+  );
+}

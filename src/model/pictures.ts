@@ -1,0 +1,9 @@
+import type { ByteSource } from "./bytes.ts";
+import type { Value } from "./value.ts";
+
+export interface Picture {
+  readonly mediaType: string;
+  /** Further members of its result, such as `description`, `sheet`, `cell` or `box`. */
+  readonly extra?: Value["extra"];
+  bytes(): Promise<ByteSource>;
+}

@@ -1,0 +1,38 @@
+import type { ByteSink, ByteSource } from "./bytes.ts";
+import type { Document } from "./document.ts";
+import type { Limits } from "./limits.ts";
+import type { ReadSettings } from "./settings.ts";
+
+/** One built part of a file's index. */
+export interface Index<Summary> {
+  /** What the build wrote. Reads are checksummed, and small ones are served from a shared page cache. */
+  readonly bytes: ByteSource;
+  /** What the build returned, after a trip through JSON. It is parsed whole, so it must stay small. */
+  readonly summary: Summary;
+}
+
+/** One version of one file, as a reader meets it. A process uses the same object for as long as it has the file open. */
+export interface Input {
+  readonly bytes: ByteSource;
+  readonly settings: ReadSettings;
+  readonly limits: Limits;
+  /** A part of the index, built on first use and kept on disk. A build may ask for other parts. */
+  index<Summary>(part: string): Promise<Index<Summary>>;
+  /** Tells whoever waits how far the current build is, from 0 to 1. Cheap. */
+  progress(fraction: number): void;
+  /** Declares memory that the open document keeps, so that the cache of documents stays within its bound. */
+  retain(bytes: number): void;
+}
+
+/**
+ * Bytes in, models out. All parsing of a user's file happens in `build`, in a worker that is killed if it runs away.
+ * `open`, and the document that it gives, only read indexes and the slices of the file that those point at.
+ */
+export interface Reader {
+  /** Raise it whenever a build would write something else, so that older indexes are not used. */
+  readonly revision: number;
+  /** Writes one part of the index and returns its summary. The reader names its own parts. */
+  build(part: string, input: Input, out: ByteSink): Promise<unknown>;
+  /** Rejects if the file as a whole cannot be read. */
+  open(input: Input): Promise<Document>;
+}
