@@ -3,6 +3,7 @@ import { DOMParser, type Element } from "@xmldom/xmldom";
 import type { ByteSource } from "../../model/bytes.ts";
 import { LocusError, messageOf } from "../../model/errors.ts";
 import type { Limits } from "../../model/limits.ts";
+import { partEncoding } from "./part-encoding.ts";
 import { openZip, type Zip, type ZipEntry } from "./zip.ts";
 
 export interface Relationship {
@@ -44,12 +45,6 @@ export const descendantsOf = (parent: Element | undefined, localName: string): E
 export function attributeOf(element: Element | undefined, localName: string): string | undefined {
   if (!element) return undefined;
   return element.getAttribute(localName) ?? [...element.attributes].find((a) => a.localName === localName)?.value;
-}
-
-/** Parts are UTF-8 or UTF-16, with or without a byte order mark. */
-export function partEncoding(head: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
-  if ((head[0] === 0xff && head[1] === 0xfe) || (head[0] !== 0 && head[1] === 0)) return "utf-16le";
-  return (head[0] === 0xfe && head[1] === 0xff) || (head[0] === 0 && head[1] > 0) ? "utf-16be" : "utf-8";
 }
 
 function parsePart(name: string, bytes: Buffer): Element | undefined {

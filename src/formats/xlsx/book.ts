@@ -1,0 +1,117 @@
+import { type ByteSink, bytesOf } from "../../model/bytes.ts";
+import { LocusError } from "../../model/errors.ts";
+import type { Input } from "../../model/reader.ts";
+import { openPackage, type Package } from "../containers/opc.ts";
+import type { Sheet } from "../workbook/document.ts";
+import type { Definition } from "../workbook/names.ts";
+import { formatsOfStyles } from "../workbook/number-formats.ts";
+import { isTrue, PartScanner, tag, unescaped } from "./part-scanner.ts";
+
+/** The summary of the part `book`, whose bytes give each cell style's position in `formats` (u32). */
+export interface Book {
+  readonly main: string;
+  /** A chart sheet has no cells, and a macro module no part. */
+  readonly sheets: readonly (Sheet & { readonly part?: string })[];
+  readonly stringsPart?: string;
+  readonly formats: readonly string[];
+  readonly date1904: boolean;
+}
+
+const OLE_SIGNATURE = "\xd0\xcf\x11\xe0";
+
+const SHEET = tag("sheet");
+const PROPERTIES = tag("workbookPr");
+const DEFINED_NAME = tag("definedName");
+const NAME = tag("name");
+
+export class WorkbookScanner extends PartScanner {
+  readonly sheets: (Sheet & { id?: string })[] = [];
+  readonly definitions: Definition[] = [];
+  date1904 = false;
+  private defining: Omit<Definition, "formula"> | undefined;
+
+  protected open(name: number): void {
+    if (name === PROPERTIES) {
+      this.date1904 ||= isTrue(this.attribute(tag("date1904")));
+    } else if (name === SHEET) {
+      const hidden = /hidden/i.test(this.attribute(tag("state")) ?? "");
+      this.sheets.push({ name: unescaped(this.attribute(NAME) ?? ""), hidden, id: this.attribute(tag("id")) });
+    } else if (name === DEFINED_NAME) {
+      const scope = this.attribute(tag("localSheetId"));
+      this.defining = { name: unescaped(this.attribute(NAME) ?? ""), scope: scope ? Number(scope) : undefined };
+      this.text = "";
+    }
+  }
+
+  protected close(name: number): void {
+    if (name !== DEFINED_NAME || !this.defining) return;
+    this.definitions.push({ ...this.defining, formula: unescaped(this.takeText()).replace(/^=/, "") });
+  }
+}
+
+const NUMBER_FORMATS = tag("numFmts");
+const NUMBER_FORMAT = tag("numFmt");
+const CELL_STYLES = tag("cellXfs");
+const STYLE = tag("xf");
+const FORMAT_ID = tag("numFmtId");
+
+class StylesScanner extends PartScanner {
+  readonly declared = new Map<number, string>();
+  readonly formatIds: number[] = [];
+  /** Conditional formats and named styles use the same elements, in other lists. */
+  private list = 0;
+
+  protected open(name: number): void {
+    if (name === NUMBER_FORMATS || name === CELL_STYLES) {
+      this.list = name;
+    } else if (name === NUMBER_FORMAT && this.list === NUMBER_FORMATS) {
+      const code = this.attribute(tag("formatCode"));
+      if (code) this.declared.set(Number(this.attribute(FORMAT_ID)), unescaped(code));
+    } else if (name === STYLE && this.list === CELL_STYLES) {
+      this.formatIds.push(Number(this.attribute(FORMAT_ID) ?? 0));
+    }
+  }
+
+  protected close(name: number): void {
+    if (name === this.list) this.list = 0;
+  }
+}
+
+const notAWorkbook = (fault: string) =>
+  new LocusError("damaged-file", `${fault}; open the file in a spreadsheet program and save it again as .xlsx`);
+
+async function openWorkbook({ bytes, limits }: Input): Promise<{ opc: Package; main: string }> {
+  if (bytes.read(0, OLE_SIGNATURE.length).toString("latin1") === OLE_SIGNATURE) {
+    throw new LocusError("password-required", "the workbook is encrypted; save a copy without a password");
+  }
+  const opc = await openPackage(bytes, limits);
+  const main = await opc.mainPart("xl/workbook.xml");
+  if (!main) throw notAWorkbook("the archive has no workbook part");
+  if (main.endsWith(".bin")) {
+    throw new LocusError("unsupported-format", "this is a binary workbook (.xlsb); save it as .xlsx");
+  }
+  return { opc, main };
+}
+
+export async function buildBook(input: Input, out: ByteSink): Promise<Book> {
+  const { opc, main } = await openWorkbook(input);
+  const links = await opc.relationships(main);
+  const folder = main.slice(0, main.lastIndexOf("/") + 1);
+  const related = (type: string) =>
+    opc.part(links.find((link) => link.type === type)?.target ?? "") ?? opc.part(`${folder}${type}.xml`);
+
+  const [workbook, styles] = [new WorkbookScanner(input.limits), new StylesScanner(input.limits)];
+  const [mainPart, stylesPart] = [opc.part(main), related("styles")];
+  if (mainPart) await workbook.scan(mainPart);
+  if (workbook.sheets.length === 0) throw notAWorkbook(`the part '${main}' lists no sheets`);
+  if (stylesPart) await styles.scan(stylesPart);
+  const { codes, ofStyle } = formatsOfStyles(styles.formatIds, styles.declared);
+  out.write(bytesOf(Uint32Array.from(ofStyle)));
+
+  const targets = new Map(links.map(({ id, target }) => [id, target]));
+  const sheets = workbook.sheets.map(({ name, hidden, id }, i) => {
+    const target = id === "" ? undefined : (targets.get(id ?? "") ?? `${folder}worksheets/sheet${i + 1}.xml`);
+    return { name, hidden, part: target && (opc.part(target)?.name ?? target) };
+  });
+  return { main, sheets, stringsPart: related("sharedStrings")?.name, formats: codes, date1904: workbook.date1904 };
+}
