@@ -45,7 +45,11 @@ export class AttachmentWriter {
 }
 
 export const picturesIn = ({ bytes, summary }: Index<Attachment[]>): Picture[] =>
-  summary.map(({ mediaType, extra, start, end }) => ({ mediaType, extra, bytes: async () => sliceOf(bytes, start, end) }));
+  summary.map(({ mediaType, extra, start, end }) => ({
+    mediaType,
+    extra,
+    bytes: async () => sliceOf(bytes, start, end),
+  }));
 
 export const filesIn = ({ bytes, summary }: Index<Attachment[]>): Member[] =>
   summary.map(({ name, start, end }) => ({ name, size: end - start, bytes: async () => sliceOf(bytes, start, end) }));

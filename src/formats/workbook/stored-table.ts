@@ -29,7 +29,8 @@ export class StoredCells {
   ) {}
 
   *rows(area: Area, render: Render): Generator<Row> {
-    const { formats = new NumberFormats([], false), strings = { bytes: this.bytes, summary: NO_STRINGS } } = this.shared;
+    const { formats = new NumberFormats([], false), strings = { bytes: this.bytes, summary: NO_STRINGS } } =
+      this.shared;
     const decoder = new CellDecoder(area, render, {
       formats,
       sharedString: textListReader(strings.bytes, strings.summary),

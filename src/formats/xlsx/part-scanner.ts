@@ -102,7 +102,8 @@ export abstract class PartScanner {
   protected attribute(name: number): string | undefined {
     const { attributes } = this;
     for (let i = 0; i < this.attributeFields; i += 3) {
-      if (attributes[i] === name) return withoutEntities(this.bytes.toString("utf8", attributes[i + 1], attributes[i + 2]));
+      if (attributes[i] === name)
+        return withoutEntities(this.bytes.toString("utf8", attributes[i + 1], attributes[i + 2]));
     }
     return undefined;
   }
@@ -155,7 +156,13 @@ export abstract class PartScanner {
   private aside(at: number): number {
     const window = this.bytes.subarray(0, this.end);
     const head = window.toString("latin1", at, at + 9);
-    const ending = head.startsWith("<!--") ? "-->" : head.startsWith("<![") ? "]]>" : head.startsWith("<?") ? "?>" : ">";
+    const ending = head.startsWith("<!--")
+      ? "-->"
+      : head.startsWith("<![")
+        ? "]]>"
+        : head.startsWith("<?")
+          ? "?>"
+          : ">";
     const stop = window.indexOf(ending, at + 2, "latin1");
     if (stop < 0) return INCOMPLETE;
     if (ending === ">" && window.subarray(at, stop).includes("[")) {
@@ -220,4 +227,3 @@ export abstract class PartScanner {
     if (--this.depth < 0) throw this.damaged("is not well-formed XML");
   }
 }
-

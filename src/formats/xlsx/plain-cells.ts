@@ -1,3 +1,4 @@
+import { viewOf } from "../workbook/cell-blocks.ts";
 import type { CellWriter } from "../workbook/cell-writer.ts";
 import { EQUALS, GREATER, LESS, QUOTE, SLASH } from "./part-scanner.ts";
 import { matches, pattern, plainTextEnd, textStart } from "./rich-text.ts";
@@ -44,7 +45,7 @@ export class PlainCells {
   row = 0;
   column = 0;
   private bytes: Buffer = Buffer.alloc(0);
-  private view = new DataView(new ArrayBuffer(0));
+  private view = viewOf(this.bytes);
 
   constructor(
     private readonly writer: CellWriter,
@@ -59,7 +60,7 @@ export class PlainCells {
   read(bytes: Buffer, from: number): number {
     if (bytes !== this.bytes) {
       this.bytes = bytes;
-      this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      this.view = viewOf(bytes);
     }
     for (let at = from; ; ) {
       const next = bytes[at] === LESS && bytes[at + 1] === C ? this.cell(bytes, at + 2) : this.nextRow(bytes, at);
@@ -92,7 +93,8 @@ export class PlainCells {
       at += 4;
       let byte = bytes[at];
       if (name === R) {
-        for (column = 0; byte >= UPPER_A && byte <= UPPER_Z; byte = bytes[++at]) column = column * 26 + byte - UPPER_A + 1;
+        for (column = 0; byte >= UPPER_A && byte <= UPPER_Z; byte = bytes[++at])
+          column = column * 26 + byte - UPPER_A + 1;
         for (row = 0; byte >= ZERO && byte <= NINE; byte = bytes[++at]) row = row * 10 + byte - ZERO;
       } else if (name === S) {
         for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) style = style * 10 + byte - ZERO;
