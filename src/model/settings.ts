@@ -4,6 +4,9 @@ export interface TableSettings {
   readonly key?: string;
   readonly fill?: string;
   readonly footer?: number;
+  /** The decimal mark and the order of day and month, where `types=infer` cannot tell. */
+  readonly decimal?: "." | ",";
+  readonly dates?: "dmy" | "mdy";
 }
 
 /** How a file is read. Whatever is left out is detected. */

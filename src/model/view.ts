@@ -1,0 +1,31 @@
+import type { Cell } from "./table.ts";
+import type { Value } from "./value.ts";
+
+export const SHAPES = ["values", "grid", "records"] as const;
+
+export type Shape = (typeof SHAPES)[number];
+
+/** A row may be shorter than its frame is wide. */
+export type FrameRow = readonly Cell[];
+
+/** One table's worth of an answer. */
+export interface Frame {
+  /** The sheet's name or the table's title. */
+  readonly name?: string;
+  readonly width: number;
+  /** Distinct column names, in the shape `records`. */
+  readonly header?: readonly string[];
+  /** Each call starts again from the top. */
+  batches(): AsyncIterable<readonly FrameRow[]>;
+}
+
+export interface ValuesView {
+  /** The address that was asked for. */
+  readonly uri: string;
+  /** Turns a value's path into its address. */
+  uriOf(path: string): string;
+  batches(): AsyncIterable<readonly Value[]>;
+}
+
+/** Items in batches, from any offset. */
+export type Sequence<Item> = (offset: number) => AsyncIterable<readonly Item[]>;
