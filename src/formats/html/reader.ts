@@ -1,0 +1,50 @@
+import { constants } from "node:buffer";
+import { type ByteSink, bufferSource, sliceOf } from "../../model/bytes.ts";
+import { LocusError } from "../../model/errors.ts";
+import type { Input, Reader } from "../../model/reader.ts";
+import { decodeChunks } from "../containers/encoding.ts";
+import { describe, encodingOf, NODES_PART, type NodesSummary, once, openNodes } from "../markup/indexed-file.ts";
+import { declaredCharset } from "./charset.ts";
+import { buildTables, openTables, type TablesSummary } from "./tables.ts";
+
+const TABLES_PART = "tables";
+
+/** The index of a page holds all its text, decoded, and never points into the file. */
+const NO_TEXT = bufferSource(new Uint8Array());
+
+async function buildNodes(input: Input, out: ByteSink): Promise<NodesSummary> {
+  if (input.bytes.size > constants.MAX_STRING_LENGTH) {
+    throw new LocusError(
+      "limit-exceeded",
+      "an HTML page of more than 512 MB cannot be parsed; split it, or read it as XML",
+    );
+  }
+  const warnings: string[] = [];
+  const encoded = await encodingOf(input, await declaredCharset(input.bytes), warnings);
+  let text = "";
+  for await (const piece of decodeChunks(sliceOf(input.bytes, encoded.start), encoded.encoding)) text += piece;
+  const { indexHtml } = await import("./parser.ts");
+  return { ...encoded, directory: indexHtml(text, input.limits, out), warnings };
+}
+
+export const reader: Reader = {
+  revision: 1,
+
+  async build(part, input, out) {
+    if (part === NODES_PART) return buildNodes(input, out);
+    return buildTables(openNodes(input, await input.index(NODES_PART), NO_TEXT), out);
+  },
+
+  async open(input) {
+    const index = await input.index<NodesSummary>(NODES_PART);
+    return {
+      ...describe(index.summary),
+      tables: once(async () => openTables(await input.index<TablesSummary>(TABLES_PART))),
+      tree: once(async () => {
+        const [{ MarkupTree }, { selectCss }] = await Promise.all([import("../markup/tree.ts"), import("./css.ts")]);
+        const nodes = openNodes(input, index, NO_TEXT);
+        return new MarkupTree(nodes, (selector) => selectCss(nodes, selector));
+      }),
+    };
+  },
+};
