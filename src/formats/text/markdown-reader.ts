@@ -1,0 +1,32 @@
+import { limitExceeded } from "../../model/limits.ts";
+import type { Reader } from "../../model/reader.ts";
+import { openStore, type StoreSummary, StoreWriter } from "../wordprocessing/store.ts";
+import { tablesOf } from "../wordprocessing/stored-tables.ts";
+import { reader as textReader, utf8Text } from "./reader.ts";
+
+const STRUCTURE_PART = "structure";
+
+export const reader: Reader = {
+  revision: textReader.revision + 1,
+
+  async build(part, input, out) {
+    if (part !== STRUCTURE_PART) return textReader.build(part, input, out);
+    const text = await utf8Text(input);
+    if (text.size > input.limits.valueBytes) {
+      throw limitExceeded(input.limits, "valueBytes", "Markdown that is read for its outline or tables");
+    }
+    const { readMarkdown } = await import("./markdown.ts");
+    const store = new StoreWriter(out, input.limits);
+    readMarkdown(text.read(0, text.size).toString(), store);
+    return store.finish();
+  },
+
+  async open(input) {
+    const store = async () => openStore(await input.index<StoreSummary>(STRUCTURE_PART));
+    return {
+      ...(await textReader.open(input)),
+      outline: async () => (await store()).outline.slice(),
+      tables: async () => tablesOf(await store()),
+    };
+  },
+};

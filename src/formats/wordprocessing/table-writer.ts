@@ -1,0 +1,95 @@
+import { limitExceeded } from "../../model/limits.ts";
+import type { StoredRow, StoreWriter } from "./store.ts";
+
+export interface CellShape {
+  readonly colSpan?: number;
+  readonly rowSpan?: number;
+  /** Word marks a merged cell as the rest of a neighbour, and does not show what it holds. */
+  readonly continues?: "above" | "left";
+}
+
+interface PlacedCell {
+  readonly top: number;
+  readonly left: number;
+  bottom: number;
+  right: number;
+  readonly isUsed: boolean;
+}
+
+/** Lays cells on a grid and stores it row by row. */
+export class TableWriter {
+  name?: string;
+  /** Where the next cell goes. */
+  column = 1;
+  private row = 1;
+  private headerRows = 0;
+  private cells: StoredRow = [];
+  private previous?: PlacedCell;
+  /** The cells of the last row and of this one, by their left column. */
+  private above = new Map<number, PlacedCell>();
+  private current = new Map<number, PlacedCell>();
+  private readonly merged = new Set<PlacedCell>();
+  private rowCount = 0;
+  private columnCount = 0;
+  private readonly rowsBefore: number;
+
+  constructor(private readonly store: StoreWriter) {
+    this.rowsBefore = store.lists.rows.count;
+  }
+
+  addCell(paragraphs: readonly string[], { colSpan = 1, rowSpan = 1, continues }: CellShape = {}): void {
+    const { row, column: left } = this;
+    const right = left + colSpan - 1;
+    const { limits, lists } = this.store;
+    if (right > limits.columns) throw limitExceeded(limits, "columns", `row ${row} of table ${lists.tables.count + 1}`);
+    this.column = right + 1;
+    let cell = continues && (continues === "above" ? this.above.get(left) : this.previous);
+    if (cell) {
+      cell.bottom = row;
+      if (continues === "left") cell.right = Math.max(cell.right, right);
+    } else {
+      cell = { top: row, left, bottom: row + rowSpan - 1, right, isUsed: paragraphs.length > 0 };
+      if (cell.isUsed) this.cells.push([left, ...paragraphs]);
+    }
+    if (cell.bottom > cell.top || cell.right > cell.left) this.merged.add(cell);
+    if (cell.isUsed) {
+      this.rowCount = Math.max(this.rowCount, cell.bottom);
+      this.columnCount = Math.max(this.columnCount, cell.right);
+    }
+    this.current.set(cell.left, cell);
+    this.previous = cell;
+  }
+
+  endRow(isHeader = false, repeats = 1): void {
+    if (isHeader && this.headerRows === this.row - 1) this.headerRows += repeats;
+    for (let i = 0; i < repeats; i++) this.store.lists.rows.add(this.cells);
+    this.row += repeats;
+    if (this.cells.length > 0) this.rowCount = Math.max(this.rowCount, this.row - 1);
+    this.above = this.current;
+    this.dropRow();
+  }
+
+  /** Forgets the row that has been begun. */
+  dropRow(): void {
+    this.current = new Map();
+    this.cells = [];
+    this.previous = undefined;
+    this.column = 1;
+  }
+
+  /** A table whose every row was deleted is not counted. */
+  finish(): void {
+    if (this.row === 1) return;
+    const { name, columnCount, headerRows, rowsBefore } = this;
+    const { merges, tables } = this.store.lists;
+    const rowCount = Math.min(this.rowCount, this.row - 1);
+    const mergesBefore = merges.count;
+    const inOrder = [...this.merged].sort((a, b) => a.top - b.top || a.left - b.left);
+    for (const { top, left, bottom, right } of inOrder) {
+      if (top > rowCount || left > columnCount) continue;
+      merges.add({ top, left, bottom: Math.min(bottom, rowCount), right: Math.min(right, columnCount) });
+    }
+    const mergeCount = merges.count - mergesBefore;
+    tables.add({ name, rowCount, columnCount, headerRows, rowsBefore, mergesBefore, mergeCount });
+  }
+}

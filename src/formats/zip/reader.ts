@@ -1,0 +1,59 @@
+import type { ByteSink } from "../../model/bytes.ts";
+import type { Member } from "../../model/document.ts";
+import { limitExceeded } from "../../model/limits.ts";
+import type { Input, Reader } from "../../model/reader.ts";
+import { openZip, type ZipEntry } from "../containers/zip.ts";
+
+const LIST_PART = "list";
+const MEMBER_PART = "member-";
+/** What macOS adds to an archive, and hides again when it unpacks one. */
+const FINDER_DATA = /^__MACOSX\/|(^|\/)\.DS_Store$/;
+
+type Listing = [name: string, size: number][];
+
+async function entriesOf({ bytes, limits }: Input): Promise<ZipEntry[]> {
+  const { entries } = await openZip(bytes, limits);
+  return entries.filter(({ name }) => !FINDER_DATA.test(name));
+}
+
+async function writeList(input: Input, out: ByteSink): Promise<void> {
+  const listing: Listing = (await entriesOf(input)).map(({ name, size }) => [name, size]);
+  // Each member is inflated by a build of its own, so only here can their sum be held to the limit.
+  if (listing.reduce((sum, [, size]) => sum + size, 0) > input.limits.inflatedBytes) {
+    throw limitExceeded(input.limits, "inflatedBytes", "the archive, once inflated,");
+  }
+  out.write(Buffer.from(JSON.stringify(listing)));
+}
+
+async function inflateMember(position: number, input: Input, out: ByteSink): Promise<void> {
+  const entry = (await entriesOf(input))[position];
+  for await (const piece of entry.stream()) {
+    out.write(piece);
+    input.progress(out.size / Math.max(1, entry.size));
+  }
+}
+
+export const reader: Reader = {
+  revision: 1,
+
+  async build(part, input, out) {
+    await (part === LIST_PART
+      ? writeList(input, out)
+      : inflateMember(Number(part.slice(MEMBER_PART.length)), input, out));
+    return null;
+  },
+
+  async open(input) {
+    const { bytes } = await input.index(LIST_PART);
+    const listing: Listing = JSON.parse(bytes.read(0, bytes.size).toString());
+    const members = listing.map(
+      ([name, size], position): Member => ({
+        name,
+        size,
+        bytes: async () => (await input.index(MEMBER_PART + position)).bytes,
+      }),
+    );
+    input.retain(bytes.size * 4);
+    return { files: async () => members };
+  },
+};

@@ -1,0 +1,43 @@
+import { zipSync } from "fflate";
+import { expect, test } from "vitest";
+import { reader } from "../../../src/formats/zip/reader.ts";
+import { memoryInput, openDocument } from "../../support/documents.ts";
+import { expectToSurviveMutations } from "../../support/mutations.ts";
+
+const zipOf = (files) =>
+  zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, Buffer.from(text)])), {
+    mtime: "2024-01-01",
+  });
+
+async function contentOf(member) {
+  const bytes = await member.bytes();
+  return bytes.read(0, bytes.size).toString();
+}
+
+test("lists files, without folders and Finder data", async () => {
+  const archive = zipOf({ "año/": "", "año/a.csv": "x,y", "__MACOSX/año/._a.csv": "?", ".DS_Store": "?", empty: "" });
+  const files = await (await openDocument(reader, archive)).files();
+  expect(files).toMatchObject([
+    { name: "año/a.csv", size: 3 },
+    { name: "empty", size: 0 },
+  ]);
+  expect(await Promise.all(files.map(contentOf))).toEqual(["x,y", ""]);
+});
+
+test("inflates only the member that is asked for", async () => {
+  const large = "0123456789\n".repeat(300_000);
+  const input = memoryInput(reader, zipOf({ "a.txt": "a", "large.txt": large }));
+  const files = await (await reader.open(input)).files();
+  expect((await contentOf(files[1])) === large).toBe(true);
+  expect(input.built()).toEqual(["list", "member-1"]);
+});
+
+test("holds the sum of the members to the limit", async () => {
+  const archive = zipOf({ a: "a".repeat(600), b: "b".repeat(600) });
+  await expect(openDocument(reader, archive, { limits: { inflatedBytes: 1000 } })).rejects.toThrow("inflatedBytes");
+});
+
+test("answers or refuses a mutated archive", () =>
+  expectToSurviveMutations(zipOf({ "a.csv": "x,y\n".repeat(50), "b/c.txt": "text" }), async (bytes) => {
+    for (const member of await (await openDocument(reader, bytes)).files()) await contentOf(member);
+  }));
