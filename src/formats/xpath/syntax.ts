@@ -95,7 +95,7 @@ function respell(source: string): string {
   return source.replace(/("[^"]*"|'[^']*')|[^"']+/g, (run, literal) => {
     if (literal) return run;
     return run
-      .replace(/[^\p{ASCII}\s]/gu, (letter) => `À${letter.codePointAt(0)}À`)
+      .replace(/[^\p{ASCII}\xa0]/gu, (letter) => `À${letter.codePointAt(0)}À`)
       .replace(/[ \t\r\n]+/g, " ")
       .replace(/ (?=[()]|::)/g, "")
       .replace(/, ?(?=\*|(?:and|or|div|mod)(?![\w.À-]))/g, ",child::");
