@@ -1,0 +1,75 @@
+import { createRequire } from "node:module";
+import type { Dialect } from "./dialect.ts";
+
+const LF = 0x0a;
+const CR = 0x0d;
+
+/** Stands in for a stray quote while a block is split. Being a noncharacter, it is in no one's text. */
+const STRAY_MARK = "\ufdd0";
+
+/** Splits rows whose quoting is by the book; undefined at the first that is not. */
+function splitRegular(text: string, { delimiter, quote }: Dialect): string[][] | undefined {
+  const separator = delimiter.charCodeAt(0);
+  const quoteCode = quote === "" ? -1 : quote.charCodeAt(0);
+  const { length } = text;
+  const rows: string[][] = [];
+  for (let at = 0; at < length; ) {
+    const row: string[] = [];
+    let stop: number;
+    do {
+      let end = at;
+      if (at < length && text.charCodeAt(at) === quoteCode) {
+        let doubled = false;
+        for (
+          end = text.indexOf(quote, at + 1);
+          end >= 0 && text[end + 1] === quote;
+          end = text.indexOf(quote, end + 2)
+        ) {
+          doubled = true;
+        }
+        if (end < 0) return undefined;
+        const inside = text.slice(at + 1, end++);
+        row.push(doubled ? inside.replaceAll(quote + quote, quote) : inside);
+        stop = end < length ? text.charCodeAt(end) : LF;
+        if (stop !== separator && stop !== LF && stop !== CR) return undefined;
+      } else {
+        for (stop = LF; end < length; end++) {
+          const code = text.charCodeAt(end);
+          if (code === separator || code === LF || code === CR) {
+            stop = code;
+            break;
+          }
+        }
+        row.push(text.slice(at, end));
+      }
+      at = end + 1;
+    } while (stop === separator);
+    if (stop === CR && text[at] === "\n") at++;
+    rows.push(row);
+  }
+  return rows;
+}
+
+function splitIrregular(text: string, dialect: Dialect): string[][] {
+  // Rows are read synchronously, and few files come this way, so the parser is required here and not imported.
+  const { parse }: typeof import("csv-parse/sync") = createRequire(import.meta.url)("csv-parse/sync");
+  return parse(text, {
+    delimiter: dialect.delimiter,
+    quote: dialect.quote || false,
+    escape: dialect.escape || dialect.quote || null,
+    ltrim: dialect.skipSpaces,
+    record_delimiter: ["\r\n", "\n", "\r"],
+    relax_quotes: true,
+    relax_column_count: true,
+  });
+}
+
+/** The fields of whole rows. `strayQuotes` are offsets in `bytes` of quotes that are ordinary characters. */
+export function splitRows(bytes: Buffer, dialect: Dialect, strayQuotes: readonly number[]): string[][] {
+  const starts = [0, ...strayQuotes.map((offset) => offset + 1)];
+  const text = starts.map((start, i) => bytes.toString("utf8", start, strayQuotes[i])).join(STRAY_MARK);
+  const plain = dialect.escape === dialect.quote && !dialect.skipSpaces;
+  const rows = (plain ? splitRegular(text, dialect) : undefined) ?? splitIrregular(text, dialect);
+  if (strayQuotes.length === 0) return rows;
+  return rows.map((row) => row.map((field) => field.replaceAll(STRAY_MARK, dialect.quote)));
+}

@@ -1,0 +1,97 @@
+import { type ByteSink, type ByteSource, bytesOf, sliceOf } from "../../model/bytes.ts";
+import type { Document } from "../../model/document.ts";
+import { counted } from "../../model/errors.ts";
+import type { Input, Reader } from "../../model/reader.ts";
+import type { Cell, Row, Table } from "../../model/table.ts";
+import { buildUtf8, UTF8_PART, type Utf8Summary, utf8Of } from "../containers/encoding.ts";
+import { type Dialect, SAMPLE_BYTES, separatorLine, sniffDialect } from "./dialect.ts";
+import { splitRows } from "./fields.ts";
+import { BLOCK_ROWS, indexRows, type RowIndex } from "./row-index.ts";
+
+const ROWS_PART = "rows";
+const OFFSET_BYTES = Float64Array.BYTES_PER_ELEMENT;
+const BATCH_BYTES = 1 << 15;
+const BATCH_BLOCKS = 32;
+
+interface Summary extends Omit<RowIndex, "offsets"> {
+  readonly dialect: Dialect;
+  /** The length of a `sep=` line. */
+  readonly start: number;
+}
+
+async function buildRows(input: Input, out: ByteSink, usual: string): Promise<Summary> {
+  const text = utf8Of(input.bytes, await input.index<Utf8Summary>(UTF8_PART));
+  let sample = text.read(0, SAMPLE_BYTES).toString();
+  if (text.size > SAMPLE_BYTES)
+    sample = sample.slice(0, Math.max(sample.lastIndexOf("\n"), sample.lastIndexOf("\r")) + 1 || undefined);
+  const declared = separatorLine(sample);
+  const start = declared?.length ?? 0;
+  const dialect = sniffDialect(sample.slice(start), { delimiter: declared?.delimiter, ...input.settings }, usual);
+  const { offsets, ...index } = indexRows(sliceOf(text, start), dialect, input);
+  out.write(bytesOf(Float64Array.from(offsets)));
+  return { ...index, dialect, start };
+}
+
+function csvTable(text: ByteSource, offsets: ByteSource, summary: Summary): Table {
+  const { rowCount, columnCount, dialect, strayQuotes } = summary;
+  return {
+    rowCount,
+    columnCount,
+    merges: [],
+    *rows({ top, left, bottom, right }) {
+      const lastBlock = Math.floor((bottom - 1) / BLOCK_ROWS);
+      for (let block = Math.floor((top - 1) / BLOCK_ROWS); block <= lastBlock; ) {
+        const most = Math.min(BATCH_BLOCKS, lastBlock - block + 1);
+        const bounds = offsets.read(block * OFFSET_BYTES, (block + most + 1) * OFFSET_BYTES);
+        const start = bounds.readDoubleLE(0);
+        let blocks = 1;
+        while (blocks < most && bounds.readDoubleLE(blocks * OFFSET_BYTES) - start < BATCH_BYTES) blocks++;
+        const end = bounds.readDoubleLE(blocks * OFFSET_BYTES);
+        const strays = strayQuotes.filter((at) => at >= start && at < end).map((at) => at - start);
+        const batch: Row[] = [];
+        let number = block * BLOCK_ROWS;
+        for (const fields of splitRows(text.read(start, end), dialect, strays)) {
+          if (++number < top || number > bottom) continue;
+          const cells: Cell[] = left === 1 && right >= fields.length ? fields : fields.slice(left - 1, right);
+          for (let i = 0; i < cells.length; i++) if (cells[i] === "") cells[i] = undefined;
+          batch.push({ number, cells });
+        }
+        yield batch;
+        block += blocks;
+      }
+    },
+  };
+}
+
+async function open(input: Input): Promise<Document> {
+  // The rows come first, since their build makes the other part on its way.
+  const { bytes: offsets, summary } = await input.index<Summary>(ROWS_PART);
+  const utf8 = await input.index<Utf8Summary>(UTF8_PART);
+  const table = csvTable(sliceOf(utf8Of(input.bytes, utf8), summary.start), offsets, summary);
+  const { delimiter, quote, escape: escaper, skipSpaces } = summary.dialect;
+  const strays = counted(summary.strayQuotes.length, "quote");
+  return {
+    layout: "single",
+    settings: {
+      delimiter,
+      quote,
+      ...(escaper !== quote && { escape: escaper }),
+      ...(skipSpaces && { skipSpaces }),
+      encoding: utf8.summary.encoding,
+    },
+    warnings: summary.firstStrayRow
+      ? [`${strays} that never closed, from row ${summary.firstStrayRow} on, read as text`]
+      : [],
+    tables: async () => [{ open: async () => table }],
+  };
+}
+
+/** `usual` is the delimiter to prefer when the content leaves room for doubt. */
+export const delimitedReader = (usual: string): Reader => ({
+  revision: 1,
+  build: (part, input, out) =>
+    part === UTF8_PART ? buildUtf8(input.bytes, out, input.settings.encoding) : buildRows(input, out, usual),
+  open,
+});
+
+export const reader = delimitedReader(",");

@@ -1,0 +1,3 @@
+import { delimitedReader } from "./reader.ts";
+
+export const reader = delimitedReader("\t");

@@ -1,0 +1,180 @@
+import { type Area, cellRef } from "../model/area.ts";
+import type { TableSettings } from "../model/settings.ts";
+import { type Cell, eachRow, type Table } from "../model/table.ts";
+import { type Datum, textOf, typeOf } from "../model/value.ts";
+import { type DateOrder, parseDate } from "./dates.ts";
+import { type DecimalMark, parseNumber } from "./numbers.ts";
+
+const BOOLEANS = new Map([
+  ...["true", "wahr", "vrai", "verdadero"].map((word) => [word, true] as const),
+  ...["false", "falsch", "faux", "falso"].map((word) => [word, false] as const),
+]);
+
+/** The ways to read trimmed text. A column gets one only if every text in it can be read that way. */
+const READINGS = {
+  ".": (text: string) => parseNumber(text, "."),
+  ",": (text: string) => parseNumber(text, ","),
+  boolean: (text: string) => BOOLEANS.get(text.toLowerCase()),
+  dmy: (text: string) => parseDate(text, "dmy", true),
+  mdy: (text: string) => parseDate(text, "mdy", true),
+} satisfies Record<string, (text: string) => Datum | undefined>;
+
+type Reading = keyof typeof READINGS;
+
+const isDateReading = (reading: Reading) => reading === "dmy" || reading === "mdy";
+
+export interface ColumnType {
+  /** `string`, `number`, `boolean`, `date`, `datetime`, `time`, `mixed` or `empty`. */
+  readonly type: string;
+  /** How its text is converted, if it is. */
+  readonly reading?: Reading;
+  /** Why it stays text, or what was assumed. */
+  readonly note?: string;
+}
+
+export interface Inference extends Pick<TableSettings, "decimal" | "dates"> {
+  /** The marks for no value. */
+  readonly nulls: readonly string[];
+  /** The file's delimiter, which hints at its decimal mark. */
+  readonly delimiter?: string;
+}
+
+/** What a column's cells have shown so far. */
+class Evidence {
+  readings = Object.keys(READINGS) as Reading[];
+  texts = 0;
+  /** The types of cells that were not text, and of texts that were read as dates. */
+  readonly ownTypes = new Set<string>();
+  readonly dateTypes = new Set<string>();
+  /** Examples, each with its cell: one that two readings disagree on, the one that ended the last, a two-digit year. */
+  disputed?: string;
+  spoiler?: string;
+  shortYear?: string;
+
+  add(text: string, row: number, column: number): void {
+    this.texts++;
+    if (this.readings.length === 0) return;
+    const example = () => `'${text.slice(0, 40)}' in ${cellRef(row, column)}`;
+    let first: Datum | undefined;
+    const surviving = this.readings.filter((reading) => {
+      const datum = READINGS[reading](text);
+      if (datum === undefined) return false;
+      if (first === undefined) first = datum;
+      else if (first !== datum && textOf(first) !== textOf(datum)) this.disputed ??= example();
+      return true;
+    });
+    if (first !== undefined && isDateReading(surviving[0])) {
+      this.dateTypes.add(typeOf(first));
+      if (!/\d{4}/.test(text) && typeOf(first) !== "time") this.shortYear ??= example();
+    }
+    if (surviving.length === 0 && (this.texts > 1 || /^[-+(]?[$€£¥]?\d[\d.,]*[%)]?$/.test(text)))
+      this.spoiler = example();
+    this.readings = surviving;
+  }
+}
+
+function typeAmong(types: Iterable<string>): string {
+  const found = new Set(types);
+  if (found.has("datetime")) found.delete("date");
+  found.delete("error");
+  found.delete("null");
+  return found.size > 1 ? "mixed" : ([...found][0] ?? "empty");
+}
+
+/** The reading of a pair that other columns prove, if they prove only one. */
+function proven<One extends Reading>(all: readonly Evidence[], pair: readonly One[]): One | undefined {
+  const shown = pair.filter((one) => all.some(({ readings }) => readings.length === 1 && readings[0] === one));
+  return shown.length === 1 ? shown[0] : undefined;
+}
+
+function chooseMark(
+  { readings, disputed }: Evidence,
+  all: readonly Evidence[],
+  options: Inference,
+): Omit<ColumnType, "type"> {
+  if (options.decimal) {
+    if (readings.includes(options.decimal)) return { reading: options.decimal };
+    return { note: `its numbers are not written with the decimal mark '${options.decimal}'` };
+  }
+  if (readings.length === 1 || !disputed) return { reading: readings[0] };
+  const mark = proven<DecimalMark>(all, [".", ","]);
+  if (mark) return { reading: mark };
+  // Semicolons separate the fields of those who write decimal commas, but not only theirs.
+  if (options.delimiter === ";")
+    return { note: `${disputed} has a decimal mark or a thousands mark; say which with decimal=. or decimal=,` };
+  return { reading: ".", note: `${disputed} is read with a decimal point; decimal=, reads it the other way` };
+}
+
+function chooseOrder({ readings, disputed, shortYear }: Evidence, options: Inference): Omit<ColumnType, "type"> {
+  const order: DateOrder | undefined = options.dates;
+  if (order) return readings.includes(order) ? { reading: order } : { note: `its dates are not in the order ${order}` };
+  if (readings.length > 1 && disputed) {
+    return {
+      note: `day and month are ambiguous, as in ${disputed}; say which comes first with dates=dmy or dates=mdy`,
+    };
+  }
+  if (!shortYear) return { reading: readings[0] };
+  return { note: `${shortYear} has no century; dates=${readings[0]} reads such years as 1930 to 2029` };
+}
+
+function decide(evidence: Evidence, all: readonly Evidence[], options: Inference): ColumnType {
+  const { readings, texts, ownTypes, spoiler } = evidence;
+  if (texts === 0) return { type: typeAmong(ownTypes) };
+  let choice: Omit<ColumnType, "type"> = { reading: "boolean" };
+  let types = ["boolean"];
+  if (readings.length === 0) {
+    choice = {
+      note: spoiler && `${spoiler} cannot be converted without loss; if it marks no value, name it with null=`,
+    };
+  } else if (isDateReading(readings[0])) {
+    [choice, types] = [chooseOrder(evidence, options), [...evidence.dateTypes]];
+  } else if (readings[0] !== "boolean") {
+    [choice, types] = [chooseMark(evidence, all, options), ["number"]];
+  }
+  return { type: typeAmong([...ownTypes, ...(choice.reading ? types : ["string"])]), ...choice };
+}
+
+/** The type of each column of `body`, from every one of its cells. */
+export function inferColumns(table: Table, body: Area, options: Inference): ColumnType[] {
+  const all = Array.from({ length: body.right - body.left + 1 }, () => new Evidence());
+  for (const { number, cells } of eachRow(table, body)) {
+    for (let i = 0; i < cells.length; i++) {
+      const cell = cells[i];
+      if (typeof cell === "string") {
+        const text = cell.trim();
+        if (text !== "" && !options.nulls.includes(text)) all[i].add(text, number, body.left + i);
+      } else if (cell !== undefined) {
+        all[i].ownTypes.add(typeOf(cell));
+      }
+    }
+  }
+  return all.map((evidence) => decide(evidence, all, options));
+}
+
+/** The table with the text in `body` converted, and the marks for no value gone. `types` run from the body's left edge. */
+export function typedTable(table: Table, body: Area, types: readonly ColumnType[], nulls: readonly string[]): Table {
+  const convert = (cell: Cell, reading: Reading | undefined): Cell => {
+    if (typeof cell === "object" && cell.type === "error" && nulls.includes(cell.text)) return undefined;
+    if (typeof cell !== "string") return cell;
+    const text = cell.trim();
+    if (nulls.includes(text)) return undefined;
+    if (!reading) return cell;
+    return text === "" ? undefined : (READINGS[reading](text) ?? cell);
+  };
+  return {
+    rowCount: table.rowCount,
+    columnCount: table.columnCount,
+    merges: table.merges,
+    header: table.header,
+    paragraphs: table.paragraphs?.bind(table),
+    *rows(area, render) {
+      const shift = area.left - body.left;
+      for (const batch of table.rows(area, render)) {
+        yield batch.map((row) => {
+          if (row.number < body.top || row.number > body.bottom) return row;
+          return { number: row.number, cells: row.cells.map((cell, i) => convert(cell, types[i + shift]?.reading)) };
+        });
+      }
+    },
+  };
+}
