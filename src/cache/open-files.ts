@@ -1,0 +1,41 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { LRUCache } from "lru-cache";
+import type { ByteSource } from "../model/bytes.ts";
+
+const MOST_OPEN_FILES = 128;
+
+/** Reads are synchronous, so a descriptor can be closed at any time and opened again by the next read. */
+const descriptors = new LRUCache<string, number>({ max: MOST_OPEN_FILES, dispose: (fd) => closeSync(fd) });
+
+/** Fills `target` from a file that never changes, and returns how many bytes it had. */
+export function readAt(path: string, target: Buffer, position: number): number {
+  let fd = descriptors.get(path);
+  if (fd === undefined) {
+    fd = openSync(path, "r");
+    descriptors.set(path, fd);
+  }
+  let filled = 0;
+  while (filled < target.length) {
+    const count = readSync(fd, target, filled, Math.min(target.length - filled, 2 ** 30), position + filled);
+    if (count === 0) break;
+    filled += count;
+  }
+  return filled;
+}
+
+/** Closes every file under a path, so that a deleted one frees its space and a replaced one is seen. */
+export function closeFiles(under: string): void {
+  for (const path of [...descriptors.keys()]) if (path.startsWith(under)) descriptors.delete(path);
+}
+
+export function fileSource(path: string, size: number): ByteSource {
+  return {
+    size,
+    read(start, end, scratch) {
+      const length = Math.max(0, Math.min(end, size) - start);
+      const target = scratch && scratch.length >= length ? scratch.subarray(0, length) : Buffer.allocUnsafe(length);
+      if (readAt(path, target, start) < length) throw new Error(`${path} is shorter than when it was stored`);
+      return target;
+    },
+  };
+}

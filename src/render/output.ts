@@ -1,0 +1,31 @@
+import type { Frame, ValuesView } from "../model/view.ts";
+
+/** A string goes out as UTF-8. */
+export type Body = AsyncIterable<string | Uint8Array>;
+
+/** One output format. It has a member for each kind of answer that it can hold. */
+export interface Writer {
+  values?(view: ValuesView): Body;
+  /** One table: a grid, or records if it has a header. */
+  frame?(frame: Frame, options: WriteOptions): Body;
+}
+
+export interface WriteOptions {
+  /** Whether text that a spreadsheet would run as a formula is guarded. */
+  readonly guardFormulas: boolean;
+  /** The address that was asked for. */
+  readonly uri: string;
+}
+
+/** Writes each item on a line of its own. */
+export async function* lines<Item>(
+  batches: AsyncIterable<readonly Item[]>,
+  write: (item: Item) => string,
+  end = "\n",
+): Body {
+  for await (const batch of batches) {
+    let text = "";
+    for (const item of batch) text += write(item) + end;
+    yield text;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Cell } from "../model/table.ts";
+import { textOf, typeOf, type Value } from "../model/value.ts";
+import type { FrameRow, ValuesView } from "../model/view.ts";
+import { type Body, lines, type Writer } from "./output.ts";
+
+const ENTITIES: Record<string, string> = {
+  "&": "&amp;",
+  "<": "&lt;",
+  ">": "&gt;",
+  '"': "&quot;",
+  "\r": "&#13;",
+  "\n": "&#10;",
+  "\t": "&#9;",
+};
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: XML 1.0 cannot hold these even as references
+const FORBIDDEN = /[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]/g;
+const CONTROL_PICTURES = 0x2400;
+
+/** A control character becomes its picture, such as ␋, so that it is neither lost unseen nor fatal to a parser. */
+const legal = (text: string) =>
+  text.replace(FORBIDDEN, (character) =>
+    character < " " ? String.fromCharCode(CONTROL_PICTURES + character.charCodeAt(0)) : "\ufffd",
+  );
+
+const content = (text: string) => legal(text).replace(/[&<>\r]/g, (character) => ENTITIES[character]);
+
+const attribute = (name: string, value: string | undefined) =>
+  value === undefined ? "" : ` ${name}="${legal(value).replace(/[&<>"\r\n\t]/g, (character) => ENTITIES[character])}"`;
+
+function valueXml({ path, type, value, target, extra = {} }: Value, view: ValuesView): string {
+  const uri = (to: string | undefined) => (to === undefined ? undefined : view.uriOf(to));
+  const members = Object.entries(extra).map(([name, member]) =>
+    attribute(name, member === undefined ? undefined : String(member)),
+  );
+  const attributes =
+    attribute("uri", uri(path)) + attribute("type", type ?? typeOf(value)) + attribute("target", uri(target));
+  return `  <value${attributes}${members.join("")}>${content(textOf(value))}</value>`;
+}
+
+async function* document(uri: string, inside: Body): Body {
+  yield `<?xml version="1.0" encoding="UTF-8"?>\n<result${attribute("uri", uri)}>\n`;
+  yield* inside;
+  yield "</result>\n";
+}
+
+export const xml: Writer = {
+  values: (view) =>
+    document(
+      view.uri,
+      lines(view.batches(), (value) => valueXml(value, view)),
+    ),
+  frame({ width, header, batches }, { uri }) {
+    const [outer, inner] = header ? ["record", "field"] : ["row", "cell"];
+    const opens = Array.from({ length: width }, (_, i) => `<${inner}${attribute("name", header?.[i])}`);
+    const element = (open: string, cell: Cell) =>
+      cell === undefined ? `${open}/>` : `${open} type="${typeOf(cell)}">${content(textOf(cell))}</${inner}>`;
+    const row = (cells: FrameRow) =>
+      `  <${outer}>${opens.map((open, i) => element(open, cells[i])).join("")}</${outer}>`;
+    return document(uri, lines(batches(), row));
+  },
+};
