@@ -1,23 +1,21 @@
 import { type ByteSink, bytesOf } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
 import type { Input } from "../../model/reader.ts";
+import { isOle } from "../containers/ole.ts";
 import { openPackage, type Package } from "../containers/opc.ts";
 import type { Sheet } from "../workbook/document.ts";
 import type { Definition } from "../workbook/names.ts";
 import { formatsOfStyles } from "../workbook/number-formats.ts";
+import type { BookSummary } from "../workbook/sheet-by-sheet.ts";
 import { isTrue, PartScanner, tag, unescaped } from "./part-scanner.ts";
 
 /** The summary of the part `book`, whose bytes give each cell style's position in `formats` (u32). */
-export interface Book {
+export interface Book extends BookSummary {
   readonly main: string;
   /** A chart sheet has no cells, and a macro module no part. */
   readonly sheets: readonly (Sheet & { readonly part?: string })[];
   readonly stringsPart?: string;
-  readonly formats: readonly string[];
-  readonly date1904: boolean;
 }
-
-const OLE_SIGNATURE = "\xd0\xcf\x11\xe0";
 
 const SHEET = tag("sheet");
 const PROPERTIES = tag("workbookPr");
@@ -81,7 +79,7 @@ const notAWorkbook = (fault: string) =>
   new LocusError("damaged-file", `${fault}; open the file in a spreadsheet program and save it again as .xlsx`);
 
 async function openWorkbook({ bytes, limits }: Input): Promise<{ opc: Package; main: string }> {
-  if (bytes.read(0, OLE_SIGNATURE.length).toString("latin1") === OLE_SIGNATURE) {
+  if (isOle(bytes)) {
     throw new LocusError("password-required", "the workbook is encrypted; save a copy without a password");
   }
   const opc = await openPackage(bytes, limits);
@@ -113,5 +111,13 @@ export async function buildBook(input: Input, out: ByteSink): Promise<Book> {
     const target = id === "" ? undefined : (targets.get(id ?? "") ?? `${folder}worksheets/sheet${i + 1}.xml`);
     return { name, hidden, part: target && (opc.part(target)?.name ?? target) };
   });
-  return { main, sheets, stringsPart: related("sharedStrings")?.name, formats: codes, date1904: workbook.date1904 };
+  const stringsPart = related("sharedStrings")?.name;
+  return {
+    main,
+    sheets,
+    stringsPart,
+    hasStrings: stringsPart !== undefined,
+    formats: codes,
+    date1904: workbook.date1904,
+  };
 }

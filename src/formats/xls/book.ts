@@ -1,0 +1,33 @@
+import type { ByteSink } from "../../model/bytes.ts";
+import type { Input } from "../../model/reader.ts";
+import type { BookSummary } from "../workbook/sheet-by-sheet.ts";
+import { type TextListSummary, TextListWriter } from "../workbook/text-list.ts";
+import { globalRecords, readGlobals } from "./globals.ts";
+import { RECORD } from "./records.ts";
+
+const SHORTEST_STRING_BYTES = 3;
+
+export async function buildBook(input: Input): Promise<BookSummary> {
+  const { stream, sheets, formats, date1904, text } = await readGlobals(input);
+  const guess = `the workbook names no code page, so its text is read as ${text?.encoding}; the setting 'encoding' overrides that`;
+  return {
+    sheets: sheets.map(({ name, hidden }) => ({ name, hidden })),
+    formats: formats.codes,
+    date1904,
+    hasStrings: stream.dialect.biff === 8,
+    settings: text && { encoding: text.encoding },
+    warnings: text?.guessed ? [guess] : undefined,
+  };
+}
+
+export async function buildStrings(input: Input, out: ByteSink): Promise<TextListSummary> {
+  const list = new TextListWriter(out);
+  for (const records = globalRecords((await readGlobals(input)).stream); records.next(); ) {
+    if (records.type !== RECORD.sharedStrings) continue;
+    // Writers get the count of strings wrong, so the record is read to its end.
+    const fields = records.fields().skip(8);
+    while (fields.hasMore() && fields.left >= SHORTEST_STRING_BYTES) list.add(fields.text(fields.u16()));
+    break;
+  }
+  return list.finish();
+}

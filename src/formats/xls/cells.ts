@@ -1,0 +1,173 @@
+import type { ByteSink } from "../../model/bytes.ts";
+import type { Input } from "../../model/reader.ts";
+import type { Cell } from "../../model/table.ts";
+import { Literal } from "../../model/value.ts";
+import type { CellsSummary } from "../workbook/cell-blocks.ts";
+import { CellWriter } from "../workbook/cell-writer.ts";
+import type { Fields } from "./fields.ts";
+import { errorText, formulaText } from "./formulas.ts";
+import { type Globals, readGlobals } from "./globals.ts";
+import type { Links, Tokens } from "./links.ts";
+import { RECORD, Records } from "./records.ts";
+
+const RK_IS_HUNDREDTHS = 1;
+const RK_IS_INTEGER = 2;
+const RK_CELL_BYTES = 6;
+const NOT_A_NUMBER = 0xffff;
+const RESULT = { boolean: 1, error: 2 };
+/** The only token of a cell whose formula stands in another record. It names the first cell of the group. */
+const GROUP_TOKEN = 0x01;
+const GROUP_TOKEN_BYTES = 5;
+const BIFF2_FORMAT_BITS = 0x3f;
+
+const double = new DataView(new ArrayBuffer(8));
+
+/** Thirty bits of an integer, or the top thirty of a double ([MS-XLS] 2.5.217). */
+function rkNumber(rk: number): number {
+  double.setUint32(0, rk & ~(RK_IS_INTEGER | RK_IS_HUNDREDTHS));
+  const number = rk & RK_IS_INTEGER ? rk >> 2 : double.getFloat64(0);
+  return rk & RK_IS_HUNDREDTHS ? number / 100 : number;
+}
+
+const errorCell = (code: number) => new Literal("error", errorText(code));
+
+function booleanOrError(fields: Fields): Cell {
+  const value = fields.u8();
+  return fields.u8() ? errorCell(value) : value !== 0;
+}
+
+/** Undefined for text, which follows in a record of its own. */
+function resultOf(bytes: Buffer): Cell {
+  if (bytes.readUInt16LE(6) !== NOT_A_NUMBER) return bytes.readDoubleLE();
+  if (bytes[0] === RESULT.boolean) return bytes[2] !== 0;
+  return bytes[0] === RESULT.error ? errorCell(bytes[2]) : undefined;
+}
+
+/** The value of each kind of record that holds one cell. */
+const VALUES = new Map<number, (fields: Fields) => Cell>([
+  [RECORD.rk, (fields) => rkNumber(fields.u32())],
+  [RECORD.number, (fields) => fields.f64()],
+  [RECORD.number2, (fields) => fields.f64()],
+  [RECORD.integer2, (fields) => fields.u16()],
+  [RECORD.label, (fields) => fields.text(fields.u16())],
+  [RECORD.richString, (fields) => fields.text(fields.u16())],
+  [RECORD.label2, (fields) => fields.text(fields.u8())],
+  [RECORD.boolErr, booleanOrError],
+  [RECORD.boolErr2, booleanOrError],
+]);
+
+const tokensIn = (fields: Fields): Tokens => ({ size: fields.u16(), bytes: fields.rest() });
+
+interface Place {
+  readonly row: number;
+  readonly column: number;
+  readonly format: number;
+}
+
+const keyOf = (row: number, column: number) => `${row},${column}`;
+
+class SheetReader {
+  private readonly links: Links;
+  private readonly sharedFormulas = new Map<string, Tokens>();
+  /** The records after a formula may still give its text result, or the formula of its group. */
+  private pending: (Place & { value: Cell; tokens: Tokens }) | undefined;
+
+  constructor(
+    private readonly globals: Globals,
+    private readonly writer: CellWriter,
+  ) {
+    this.links = globals.stream.dialect.biff === 8 ? globals.links : globals.links.forSheet();
+  }
+
+  read(records: Records): void {
+    const { type } = records;
+    const value = VALUES.get(type);
+    if (value || type === RECORD.labelSst) {
+      const fields = records.fields();
+      const { row, column, format } = this.place(fields, type <= RECORD.boolErr2);
+      if (value) this.writer.cell(row, column, format, value(fields));
+      else this.writer.sharedString(row, column, format, fields.u32());
+    } else if (type === RECORD.mulRk) this.numbers(records.fields());
+    else if (type === RECORD.formula || type === RECORD.formula3 || type === RECORD.formula4) {
+      this.formula(records.fields());
+    } else if (type === RECORD.mergeCells) this.merges(records.fields());
+    else if (type === RECORD.externSheet || type === RECORD.externName) {
+      if (this.globals.stream.dialect.biff === 5) this.links.read(records);
+    } else this.afterFormula(records);
+  }
+
+  writePending(): void {
+    if (!this.pending) return;
+    const { row, column, format, value, tokens } = this.pending;
+    const { bytes, size } = tokens;
+    const { dialect } = this.globals.stream;
+    const inGroup = bytes[0] === GROUP_TOKEN && bytes.length >= GROUP_TOKEN_BYTES;
+    const shared = inGroup && this.sharedFormulas.get(keyOf(bytes.readUInt16LE(1) + 1, bytes.readUInt16LE(3) + 1));
+    let formula: string | undefined;
+    // As in xlsx, only the first cell of an array formula has it.
+    if (shared) formula = formulaText(shared, dialect, this.links, { row: row - 1, column: column - 1 });
+    else if (size > 0 && !inGroup) formula = formulaText(tokens, dialect, this.links);
+    this.writer.cell(row, column, format, value, { formula });
+    this.pending = undefined;
+  }
+
+  private format(style: number): number {
+    return this.globals.formats.ofStyle[style] ?? 0;
+  }
+
+  private place(fields: Fields, isBiff2: boolean): Place {
+    this.writePending();
+    const [row, column] = [fields.u16() + 1, fields.u16() + 1];
+    const style = isBiff2 ? fields.bytes(3)[1] & BIFF2_FORMAT_BITS : fields.u16();
+    return { row, column, format: this.format(style) };
+  }
+
+  private numbers(fields: Fields): void {
+    this.writePending();
+    const row = fields.u16() + 1;
+    for (let column = fields.u16() + 1; fields.left >= RK_CELL_BYTES; column++) {
+      this.writer.cell(row, column, this.format(fields.u16()), rkNumber(fields.u32()));
+    }
+  }
+
+  private formula(fields: Fields): void {
+    const { biff } = fields.dialect;
+    const place = this.place(fields, biff === 2);
+    const value = resultOf(fields.bytes(8));
+    const tokens = biff < 5 ? { size: 1, bytes: Buffer.alloc(0) } : tokensIn(fields.skip(6));
+    this.pending = { ...place, value, tokens };
+  }
+
+  private afterFormula(records: Records): void {
+    const { pending } = this;
+    const { type } = records;
+    if (!pending) return;
+    if (type === RECORD.string || type === RECORD.string2) {
+      const fields = records.fields();
+      pending.value ??= fields.text(type === RECORD.string ? fields.u16() : fields.u8());
+    } else if (type === RECORD.sharedFormula) {
+      this.sharedFormulas.set(keyOf(pending.row, pending.column), tokensIn(records.fields().skip(8)));
+    } else if (type === RECORD.array && this.globals.stream.dialect.biff >= 5) {
+      pending.tokens = tokensIn(records.fields().skip(12));
+    }
+  }
+
+  private merges(fields: Fields): void {
+    for (let count = fields.u16(); count > 0 && fields.hasMore(); count--) {
+      const [top, bottom, left, right] = [fields.u16(), fields.u16(), fields.u16(), fields.u16()].map((n) => n + 1);
+      if (top <= bottom && left <= right) this.writer.merge({ top, left, bottom, right });
+    }
+  }
+}
+
+export async function buildSheet(input: Input, out: ByteSink, position: number): Promise<CellsSummary> {
+  const globals = await readGlobals(input);
+  const { stream, sheets } = globals;
+  const { name, offset, kind } = sheets[position];
+  const writer = new CellWriter(out, input.limits, name);
+  if (kind !== "cells") return writer.finish();
+  const sheet = new SheetReader(globals, writer);
+  for (const records = new Records(stream, offset, `sheet '${name}'`); records.next(); ) sheet.read(records);
+  sheet.writePending();
+  return writer.finish();
+}

@@ -1,0 +1,121 @@
+import { LocusError } from "../../model/errors.ts";
+
+/** How a workbook writes its records. */
+export interface Dialect {
+  /** 2, 3, 4, 5 (Excel 5 and 95) or 8 (Excel 97 to 2003). */
+  readonly biff: number;
+  /** Text before BIFF8, which is in a code page. */
+  decode(bytes: Buffer): string;
+}
+
+export const damaged = (cause: string): LocusError =>
+  new LocusError("damaged-file", `${cause}; repair the workbook in a spreadsheet program, or download it again`);
+
+// The flags of a string ([MS-XLS] 2.5.293).
+const WIDE = 1;
+const HAS_PHONETICS = 4;
+const HAS_RUNS = 8;
+const RUN_BYTES = 4;
+
+/** Reads the fields of one record in order, running on into the CONTINUE records that `more` gives. */
+export class Fields {
+  private at = 0;
+
+  constructor(
+    private piece: Buffer,
+    readonly dialect: Dialect,
+    private readonly source: { more(): Buffer | undefined; place(): string } = {
+      more: () => undefined,
+      place: () => "a formula",
+    },
+  ) {}
+
+  /** The bytes left before the next CONTINUE record. */
+  get left(): number {
+    return this.piece.length - this.at;
+  }
+
+  hasMore(): boolean {
+    while (this.left === 0) {
+      const piece = this.source.more();
+      if (!piece) return false;
+      this.piece = piece;
+      this.at = 0;
+    }
+    return true;
+  }
+
+  u8(): number {
+    this.requireMore();
+    return this.piece[this.at++];
+  }
+
+  u16(): number {
+    return this.u8() | (this.u8() << 8);
+  }
+
+  i16(): number {
+    return (this.u16() << 16) >> 16;
+  }
+
+  u32(): number {
+    return (this.u16() | (this.u16() << 16)) >>> 0;
+  }
+
+  f64(): number {
+    return this.bytes(8).readDoubleLE();
+  }
+
+  skip(count: number): this {
+    for (let rest = count; rest > 0; ) rest -= this.take(rest).length;
+    return this;
+  }
+
+  bytes(count: number): Buffer {
+    const pieces: Buffer[] = [];
+    for (let rest = count; rest > 0; rest -= pieces[pieces.length - 1].length) pieces.push(this.take(rest));
+    return pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
+  }
+
+  rest(): Buffer {
+    const pieces: Buffer[] = [];
+    while (this.hasMore()) pieces.push(this.take(this.left));
+    return Buffer.concat(pieces);
+  }
+
+  /** A string of `length` characters, or before BIFF8 of so many bytes. */
+  text(length: number): string {
+    if (this.dialect.biff < 8) return this.dialect.decode(this.bytes(length));
+    // Some writers leave out the flags of an empty string at the end of a record.
+    if (length === 0 && this.left === 0) return "";
+    const flags = this.u8();
+    const runs = flags & HAS_RUNS ? this.u16() : 0;
+    const phonetics = flags & HAS_PHONETICS ? this.u32() : 0;
+    const text = this.characters(length, flags);
+    this.skip(runs * RUN_BYTES + phonetics);
+    return text;
+  }
+
+  /** Where characters run on into another record, that one starts by saying again how wide they are. */
+  private characters(length: number, firstFlags: number): string {
+    let text = "";
+    for (let flags = firstFlags; text.length < length; ) {
+      if (this.left === 0) flags = this.u8();
+      const start = this.at;
+      this.at += Math.min(this.left, (length - text.length) * (flags & WIDE ? 2 : 1));
+      text += this.piece.toString(flags & WIDE ? "utf16le" : "latin1", start, this.at);
+    }
+    return text;
+  }
+
+  private take(most: number): Buffer {
+    this.requireMore();
+    const start = this.at;
+    this.at += Math.min(most, this.left);
+    return this.piece.subarray(start, this.at);
+  }
+
+  private requireMore(): void {
+    if (this.at >= this.piece.length && !this.hasMore()) throw damaged(`${this.source.place()} is cut short`);
+  }
+}
