@@ -1,0 +1,26 @@
+import type { Reader } from "../../model/reader.ts";
+import { workbookDocument } from "../workbook/document.ts";
+import { StoredCells, storedTable } from "../workbook/stored-table.ts";
+import { type Book, contentsOf } from "./book.ts";
+
+/** All sheets lie in one XML part, so one pass indexes them all. */
+export const reader: Reader = {
+  revision: 1,
+
+  // The scanners load only in the process that builds.
+  async build(part, input, out) {
+    if (part === "book") return (await import("./content.ts")).buildBook(input, out);
+    const { buildFiles, buildPictures } = await import("./pictures.ts");
+    return part === "pictures" ? buildPictures(input, out) : buildFiles(input, out);
+  },
+
+  async open(input) {
+    const book = await input.index<Book>("book");
+    const { sheets } = book.summary;
+    return workbookDocument(input, {
+      sheets,
+      table: async (position) => storedTable(new StoredCells(book.bytes, sheets[position].cells)),
+      definitions: async () => contentsOf(book).definitions,
+    });
+  },
+};
