@@ -28,6 +28,8 @@ export interface PlacedPicture {
   readonly description?: string;
 }
 
+export type NoteKind = "footnotes" | "endnotes" | "comments";
+
 type Items = Record<ProseKind, Passage> & {
   outline: Heading;
   tables: StoredTable;
@@ -64,8 +66,12 @@ export class StoreWriter {
     this.lists = eachList(() => new ListWriter(out));
   }
 
-  /** A blank note keeps its place, so that the others keep the numbers that the document shows. */
-  addNote(kind: "footnotes" | "endnotes" | "comments", text: string, author?: string): void {
+  /**
+   * A blank note keeps its place, so that the others keep the numbers that the document shows.
+   * `mark` is one that the author typed, which Word repeats as the start of the note.
+   */
+  addNote(kind: NoteKind, note: string, { author, mark }: { author?: string; mark?: string } = {}): void {
+    const text = mark && note.startsWith(mark) ? note.slice(mark.length).trim() : note;
     this.lists[kind].add({ text, extra: author ? { author } : undefined });
   }
 

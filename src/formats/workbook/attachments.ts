@@ -15,7 +15,7 @@ export interface Attachment {
 
 /** Where a picture stands, and its alternative text. */
 export interface Placement {
-  readonly sheet: string;
+  readonly sheet?: string;
   readonly cell?: string;
   readonly description?: string;
 }

@@ -1,0 +1,31 @@
+import type { Attributes } from "../containers/xml-events.ts";
+
+const TRANSITIONAL = "http://schemas.openxmlformats.org";
+const STRICT = "http://purl.oclc.org/ooxml";
+
+const both = (prefix: string, area: string, name: string) => ({
+  [`${TRANSITIONAL}/${area}/2006/${name}`]: prefix,
+  [`${STRICT}/${area}/${name}`]: prefix,
+});
+
+export const PREFIXES = {
+  ...both("w", "wordprocessingml", "main"),
+  ...both("r", "officeDocument", "relationships"),
+  ...both("m", "officeDocument", "math"),
+  ...both("a", "drawingml", "main"),
+  ...both("c", "drawingml", "chart"),
+  ...both("pic", "drawingml", "picture"),
+  ...both("wp", "drawingml", "wordprocessingDrawing"),
+  [`${TRANSITIONAL}/markup-compatibility/2006`]: "mc",
+  "urn:schemas-microsoft-com:vml": "v",
+  "urn:schemas-microsoft-com:office:office": "o",
+};
+
+export const valueIn = (attributes: Attributes): string | undefined => attributes.get("w:val") ?? attributes.get("val");
+
+/** A property that is present is on unless it says otherwise (ECMA-376 part 1, 22.9.2.7). */
+export const isOn = (value: string | undefined): boolean => value !== "0" && value !== "false" && value !== "off";
+
+/** A theme font overrides the one that is named. */
+export const fontIn = (attributes: Attributes): string | undefined =>
+  attributes.get("w:asciiTheme") ?? attributes.get("w:ascii");

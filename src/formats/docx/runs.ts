@@ -1,0 +1,98 @@
+import { type Attributes, SKIP } from "../containers/xml-events.ts";
+import { PAGE_BREAK, type Story } from "../wordprocessing/story.ts";
+import { levelOf, type Style, type Styles } from "../wordprocessing/styles.ts";
+import { shownIn, symbolFont } from "../wordprocessing/symbols.ts";
+import { Equation } from "./equations.ts";
+import { fontIn, isOn, valueIn } from "./markup.ts";
+
+const NON_BREAKING_HYPHEN = "\u2011";
+
+/** The paragraph being read in one story: its properties, those of its current run, and its characters. */
+export class Runs {
+  readonly equation = new Equation();
+  /** Set once a note's reference says that the rest of its run is the note's mark. */
+  onMark?: (text: string) => void;
+  private style: Style = {};
+  private level?: number;
+  private joinsNext = false;
+  private hidden?: boolean;
+  private font?: string;
+
+  constructor(
+    readonly story: Story,
+    private readonly styles: Styles,
+  ) {}
+
+  get isShown(): boolean {
+    return !this.hidden && !this.story.fields.inOuterCode;
+  }
+
+  startRun(): void {
+    this.hidden = this.style.hidden;
+    this.font = symbolFont(this.style.font);
+    this.onMark = undefined;
+  }
+
+  /** A child of `w:rPr`. */
+  runProperty(name: string, attributes: Attributes): boolean {
+    if (name === "w:vanish") {
+      this.hidden = isOn(valueIn(attributes));
+    } else if (name === "w:rFonts" || name === "w:rStyle") {
+      const { hidden, font }: Style =
+        name === "w:rFonts" ? { font: fontIn(attributes) } : this.styles.get(valueIn(attributes));
+      this.hidden = hidden ?? this.hidden;
+      if (font !== undefined) this.font = symbolFont(font);
+    }
+    return SKIP;
+  }
+
+  /** A descendant of `w:pPr`. */
+  paragraphProperty(name: string, attributes: Attributes): boolean {
+    if (name === "w:pStyle") this.style = this.styles.get(valueIn(attributes));
+    else if (name === "w:outlineLvl") this.level = levelOf(Number(valueIn(attributes)));
+    else if (name === "w:del" || name === "w:moveFrom") this.joinsNext = true;
+    // A dropped capital is stored as a paragraph of its own.
+    else if (name === "w:framePr") this.joinsNext = /drop|margin/.test(attributes.get("w:dropCap") ?? "");
+    return name !== "w:rPr" && SKIP;
+  }
+
+  endParagraph(): void {
+    if (this.joinsNext) this.story.joinNext();
+    else this.story.endParagraph(this.level ?? this.style.level);
+    this.style = {};
+    this.level = undefined;
+    this.joinsNext = false;
+    this.startRun();
+  }
+
+  /** An element that stands for one character. */
+  character(name: string, attributes: Attributes): void {
+    if (name === "w:sym") {
+      const code = Number.parseInt(attributes.get("w:char") ?? "", 16);
+      if (code) this.show(shownIn(symbolFont(attributes.get("w:font")), String.fromCharCode(code)));
+    } else if (name === "w:br" || name === "w:cr") {
+      this.show(/page|column/.test(attributes.get("w:type") ?? "") ? PAGE_BREAK : "\n");
+    } else {
+      this.show(name === "w:noBreakHyphen" ? NON_BREAKING_HYPHEN : "\t");
+    }
+  }
+
+  fieldCharacter(type: string | undefined): void {
+    const { fields } = this.story;
+    if (type === "begin") fields.begin();
+    else if (type === "separate") fields.separate();
+    else if (type === "end") this.show(fields.end());
+  }
+
+  write(text: string): void {
+    // Word shows a line ending inside w:t as a space.
+    this.show(shownIn(this.font, text.includes("\n") ? text.replaceAll("\n", " ") : text));
+  }
+
+  show(text: string): void {
+    if (!this.isShown) return;
+    if (this.onMark) this.onMark(text);
+    else if (this.equation.isOpen) this.equation.write(text);
+    else this.story.write(text);
+  }
+}

@@ -1,0 +1,3 @@
+import { wordReader } from "../wordprocessing/reader.ts";
+
+export const reader = wordReader(1, async (input) => (await import("./file.ts")).openOdt(input));
