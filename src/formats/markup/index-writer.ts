@@ -248,6 +248,8 @@ export class IndexWriter {
     if (Math.max(this.lastOffset - file, out.size - heap) > MOST_BLOCK_BYTES) {
       throw new LocusError("limit-exceeded", `${rows} nodes in a row hold more than 2 GiB of text; split the file`);
     }
+    // With whole blocks on page boundaries, a column is read straight into place and shares no page with another.
+    if (rows === BLOCK_ROWS) out.write(new Uint8Array((BLOCK_ROWS - (out.size % BLOCK_ROWS)) % BLOCK_ROWS));
     const wide = this.labelNames.length * 2 > NARROW_LABELS;
     if (!wide) this.narrowLabels.set(this.labels);
     this.blocks.push({ at: out.size, rows, wide, file, heap, open: this.openAtStart, counts: this.countLabels() });

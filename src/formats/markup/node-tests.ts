@@ -34,6 +34,17 @@ export class NodeTest {
     return mask;
   }
 
+  /** The depths at which some node passes. */
+  depths(): number[] {
+    const { labelDepths } = this.directory;
+    const found = new Set<number>();
+    for (const [label, wanted] of this.mask(ANY_DEPTH).entries()) {
+      if (wanted & OWN_NODE) found.add(labelDepths[label >> 1]);
+      if (wanted & FOLDED_TEXT) found.add(labelDepths[label >> 1] + 1);
+    }
+    return [...found];
+  }
+
   private newMask(depth: number): Mask {
     const { names, labelNames, labelDepths } = this.directory;
     const mask = new Uint8Array(labelNames.length * 2);
@@ -71,7 +82,7 @@ export class NodeTests {
     this.kept = new LRUCache({ max: Math.min(max, 2 * directory.names.length + 64) });
   }
 
-  /** `test` is spelled as in XPath, but for `processing-instruction(target)`, which has no quotes. */
+  /** `test` is spelled as in XPath, or is `processing-instruction(target)`, `name(a)` or `local-name(a)`, unquoted. */
   get(test: string, reach: Reach = "tree"): NodeTest {
     const key = `${reach} ${test}`;
     let found = this.kept.get(key);
@@ -89,8 +100,11 @@ export class NodeTests {
     if (test === "node()") return () => true;
     const kind = test === "*" ? principal : KIND_TESTS.get(test);
     if (kind !== undefined) return (name) => name.kind === kind;
-    const target = /^processing-instruction\((.*)\)$/s.exec(test)?.[1];
-    if (target !== undefined) return (name) => name.kind === INSTRUCTION && name.written === target;
+    const [, call, wanted] = /^([a-z-]+)\((.*)\)$/s.exec(test) ?? [];
+    if (call !== undefined) {
+      const owner = call === "processing-instruction" ? INSTRUCTION : principal;
+      return (name) => name.kind === owner && (call === "local-name" ? name.local : name.written) === wanted;
+    }
     const isNamed = this.nameMatcher(test, principal);
     return (name) => name.kind === principal && isNamed(name);
   }

@@ -176,6 +176,13 @@ export class Nodes {
     return text;
   }
 
+  /** The string value as a number, where that is quickly had. */
+  plainNumber(node: NodeId): number | undefined {
+    if (isNamespaceNode(node) || !this.hasOwnValue(node)) return undefined;
+    const start = this.start(node);
+    return start < 0 ? undefined : this.file.plainNumber(start + this.blockOf(node).file, this.extent(node));
+  }
+
   /** Whether the string value is `wanted`, found without decoding it where that can be done. */
   hasText(node: NodeId, wanted: Buffer): boolean {
     if (this.hasOwnValue(node)) {

@@ -38,8 +38,13 @@ export class Pages<View> {
   }
 }
 
-const TEXT_PAGE_BYTES = 1 << 16;
-const TEXT_PAGES = 32;
+const TEXT_PAGE_BYTES = 1 << 15;
+const TEXT_PAGES = 64;
+
+const ZERO = 0x30;
+const POINT = 0x2e;
+/** Up to this many digits, a whole number and a power of ten are exact, so their quotient is rightly rounded. */
+const EXACT_DIGITS = 15;
 
 export const TEXT_CACHE_BYTES = TEXT_PAGE_BYTES * TEXT_PAGES;
 
@@ -63,6 +68,28 @@ export class TextPages {
     const at = start - page * TEXT_PAGE_BYTES;
     if (at + length > TEXT_PAGE_BYTES) return this.source.read(start, start + length).toString();
     return this.pages.get(page).toString(undefined, at, at + length);
+  }
+
+  /** The number that a short run of digits spells, with no string made. Undefined for any other text. */
+  plainNumber(start: number, length: number): number | undefined {
+    const page = Math.floor(start / TEXT_PAGE_BYTES);
+    const from = start - page * TEXT_PAGE_BYTES;
+    if (length === 0 || length > EXACT_DIGITS || from + length > TEXT_PAGE_BYTES) return undefined;
+    const bytes = this.pages.get(page);
+    let whole = 0;
+    let scale = 0;
+    for (let at = from; at < from + length; at++) {
+      const digit = bytes[at] - ZERO;
+      if (digit >= 0 && digit <= 9) {
+        whole = whole * 10 + digit;
+        scale *= 10;
+      } else if (bytes[at] === POINT && scale === 0 && at > from) {
+        scale = 1;
+      } else {
+        return undefined;
+      }
+    }
+    return whole / (scale || 1);
   }
 
   holds(start: number, wanted: Buffer): boolean {

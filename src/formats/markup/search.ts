@@ -55,6 +55,25 @@ export function scan(nodes: Nodes, mask: Mask, from: NodeId, to: NodeId, found: 
   return seen;
 }
 
+/** The wanted nodes a block at a time, so that a sweep of a huge file holds no list of them all. */
+export function* inBatches(nodes: Nodes, mask: Mask, from: NodeId, to: NodeId): Generator<NodeId[]> {
+  for (let start = from; start < to; start += 2 * BLOCK_ROWS) {
+    const batch: NodeId[] = [];
+    scan(nodes, mask, start, Math.min(to, start + 2 * BLOCK_ROWS), batch, 0, Infinity);
+    yield batch;
+  }
+}
+
+/** The first wanted child of each parent inside `ancestor`, for a mask of one depth. Later siblings are not read. */
+export function firstOfEachParent(nodes: Nodes, mask: Mask, ancestor: NodeId): NodeId[] {
+  const found: NodeId[] = [];
+  const to = nodes.end(ancestor);
+  for (let from = ancestor + 1; scan(nodes, mask, from, to, found, 0, 1) > 0; ) {
+    from = nodes.end(nodes.parent(found[found.length - 1]));
+  }
+  return found;
+}
+
 const NOWHERE: NodeId[] = [];
 
 /** Counting may stop once it reaches `enough`. */

@@ -2,47 +2,38 @@ import { bufferSource } from "../../model/bytes.ts";
 import type { IndexWriter } from "../markup/index-writer.ts";
 import { COMMENT, INSTRUCTION, mixHash } from "../markup/layout.ts";
 import { isName } from "../markup/names.ts";
+import {
+  AMPERSAND,
+  APOSTROPHE,
+  END_OF_FILE_MARK,
+  EQUALS,
+  EXCLAMATION,
+  GREATER_THAN,
+  HASH,
+  HIGH_LEAD,
+  IS_NAME_BYTE,
+  IS_SPACE,
+  LESS_THAN,
+  LINE_FEED,
+  QUESTION,
+  QUOTE,
+  RETURN,
+  RIGHT_BRACKET,
+  SEMICOLON,
+  SLASH,
+  STOPS_TEXT,
+  STOPS_VALUE,
+  skipSpace,
+} from "./characters.ts";
 import { type Doctype, doctypeEnd } from "./doctype.ts";
 import type { Elements } from "./elements.ts";
 import { BARE_AMPERSAND, type Entities, forbiddenCharacter, normalised } from "./entities.ts";
-import { IS_NAME_BYTE, type TagName } from "./tag-names.ts";
+import { leafRun } from "./leaf-runs.ts";
 import { Malformed, placeOf, Window } from "./window.ts";
-
-const LINE_FEED = 0x0a;
-const RETURN = 0x0d;
-const END_OF_FILE_MARK = 0x1a;
-const SPACE = 0x20;
-const EXCLAMATION = 0x21;
-const QUOTE = 0x22;
-const HASH = 0x23;
-const AMPERSAND = 0x26;
-const APOSTROPHE = 0x27;
-const SLASH = 0x2f;
-const SEMICOLON = 0x3b;
-const LESS_THAN = 0x3c;
-const EQUALS = 0x3d;
-const GREATER_THAN = 0x3e;
-const QUESTION = 0x3f;
-const RIGHT_BRACKET = 0x5d;
-/** The first byte of U+FFFE and U+FFFF, and of the byte order mark. */
-const HIGH_LEAD = 0xef;
 
 const NEW_LINE = Buffer.from("\n");
 /** A construct is cut by the end of the window. */
 const CUT = -1;
-
-const byteTable = (has: (byte: number) => boolean) => Uint8Array.from({ length: 256 }, (_, byte) => Number(has(byte)));
-const among = (marks: string, byte: number) => marks.includes(String.fromCharCode(byte));
-
-const IS_SPACE = byteTable((byte) => among(" \t\r\n", byte));
-const STOPS_TEXT = byteTable((byte) => (byte < SPACE && !among("\t\n", byte)) || among("<&]\xef", byte));
-const STOPS_VALUE = byteTable((byte) => byte < SPACE || among("<&\"'\xef", byte));
-
-function skipSpace(bytes: Buffer, from: number): number {
-  let at = from;
-  while (IS_SPACE[bytes[at]] === 1) at++;
-  return at;
-}
 
 const startsWith = (bytes: Buffer, at: number, text: string) => bytes.toString("latin1", at, at + text.length) === text;
 
@@ -209,9 +200,9 @@ export class Scanner {
     const name = elements.names.at(bytes, from);
     if (this.writer.pendingBytes > 0) this.writer.endText();
     let at = from + name.length;
-    if (bytes[at] === GREATER_THAN) {
-      const end = this.foldedElement(name, bytes, at + 1);
-      if (end > 0) return end;
+    if (bytes[at] === GREATER_THAN && this.inFile && elements.depth > 0 && elements.depth < elements.limits.nesting) {
+      const end = leafRun(this.writer, elements, window, name, from - 1);
+      if (end > from) return end;
     }
     while (bytes[at] !== GREATER_THAN && (bytes[at] !== SLASH || bytes[at + 1] !== GREATER_THAN)) {
       if (IS_SPACE[bytes[at]] === 0) this.fail(at, `expected a space, '>' or '/>' in the tag <${name.text}>`);
@@ -223,19 +214,6 @@ export class Scanner {
     if (bytes[at] === GREATER_THAN) return at + 1;
     elements.end();
     return at + 2;
-  }
-
-  /** Takes `text</name>` in one stride, as it is most of a data file. Returns 0 if something else follows. */
-  private foldedElement(name: TagName, bytes: Buffer, from: number): number {
-    const { elements, window } = this;
-    if (!this.inFile || name.declared || elements.depth === 0 || elements.depth >= elements.limits.nesting) return 0;
-    const at = this.plainRun(bytes, from);
-    if (at === from || at >= window.limit || bytes[at] !== LESS_THAN || bytes[at + 1] !== SLASH) return 0;
-    const end = at + 2 + name.length;
-    if (!name.standsAt(bytes, at + 2) || bytes[end] !== GREATER_THAN) return 0;
-    const labelled = elements.namespaces.resolve(name, elements.scope);
-    this.writer.foldedElement(labelled, window.offset + from, at - from, this.hash);
-    return end + 1;
   }
 
   private attribute(bytes: Buffer, start: number): number {

@@ -1,16 +1,13 @@
 import type { IndexWriter, Labelled } from "../markup/index-writer.ts";
 import { ATTRIBUTE, ELEMENT, mixHash, XML_NAMESPACE } from "../markup/layout.ts";
 import { isName, isQualifiedName } from "../markup/names.ts";
+import { IS_NAME_BYTE } from "./characters.ts";
 import type { AttributeDeclaration, AttributeLists } from "./doctype.ts";
+import { Stamp } from "./stamp.ts";
 import { Malformed } from "./window.ts";
 
 const BUCKETS = 1 << 16;
 const MOST_WARNINGS = 10;
-
-/** Bytes past ASCII are all let through here, and checked once for each new name. */
-export const IS_NAME_BYTE = Uint8Array.from({ length: 256 }, (_, byte) =>
-  Number(byte >= 0x80 || /[\w:.-]/.test(String.fromCharCode(byte))),
-);
 
 /** The namespaces in force. An element that declares none shares its parent's. */
 export interface Scope {
@@ -24,6 +21,8 @@ export const OUTERMOST: Scope = { bindings: new Map([["xml", XML_NAMESPACE]]) };
 export class TagName {
   readonly length: number;
   private readonly bytes: Uint8Array;
+  readonly startTag: Stamp;
+  readonly endTag: Stamp;
   readonly prefix: string;
   readonly local: string;
   /** For `xmlns` and `xmlns:a`, the prefix that it declares. */
@@ -44,6 +43,8 @@ export class TagName {
   ) {
     this.bytes = new TextEncoder().encode(text);
     this.length = this.bytes.length;
+    this.startTag = new Stamp(`<${text}>`);
+    this.endTag = new Stamp(`</${text}>`);
     const colon = isQualifiedName(text) ? text.indexOf(":") : -1;
     this.prefix = text.slice(0, Math.max(colon, 0));
     this.local = text.slice(colon + 1);
@@ -60,7 +61,7 @@ export class TagName {
 /** The names of one kind, elements or attributes, found by their bytes with no string made. */
 export class TagNames {
   private readonly buckets: (TagName | undefined)[] = new Array(BUCKETS).fill(undefined);
-  private previous: TagName | undefined = undefined;
+  previous: TagName | undefined = undefined;
 
   constructor(
     private readonly kind: typeof ELEMENT | typeof ATTRIBUTE,

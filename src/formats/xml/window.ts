@@ -1,9 +1,6 @@
 import { type ByteSource, chunksOf } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
-
-export const LESS_THAN = 0x3c;
-const LINE_FEED = 0x0a;
-const RETURN = 0x0d;
+import { LESS_THAN, LINE_FEED, RETURN } from "./characters.ts";
 
 const SENTINEL = Buffer.from("<\0");
 
@@ -13,6 +10,7 @@ const SENTINEL = Buffer.from("<\0");
  */
 export class Window {
   bytes: Buffer = SENTINEL;
+  view: DataView = new DataView(SENTINEL.buffer);
   /** Where the closing `<` stands. At least one byte follows it. */
   limit = 0;
   /** Where `bytes` starts in the source. */
@@ -39,13 +37,14 @@ export class Window {
       if (this.isLast) {
         this.bytes = Buffer.concat([this.source.read(this.offset, this.source.size), SENTINEL]);
         this.limit = this.bytes.length - SENTINEL.length;
-        return;
+        break;
       }
       if (!this.scratch || this.scratch.length < size) this.scratch = Buffer.allocUnsafeSlow(size);
       this.bytes = this.source.read(this.offset, this.offset + size, this.scratch);
       this.limit = this.bytes.lastIndexOf(LESS_THAN, size - 2);
-      if (this.limit > 0) return;
+      if (this.limit > 0) break;
     }
+    this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
   }
 }
 

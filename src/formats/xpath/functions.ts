@@ -4,7 +4,7 @@ import { ELEMENT, type Name } from "../markup/layout.ts";
 import { ANY_DEPTH, type NodeTests } from "../markup/node-tests.ts";
 import { type Nodes, ROOT } from "../markup/nodes.ts";
 import { findText, needleOf } from "../markup/search.ts";
-import { asBoolean, asNodes, asNumber, asString, ordered, scalarNumber, type XValue } from "./values.ts";
+import { asBoolean, asNodes, asNumber, asString, numberOf, ordered, type XValue } from "./values.ts";
 
 export interface Scope {
   readonly nodes: Nodes;
@@ -98,7 +98,7 @@ function concat({ nodes }: Scope, values: XValue[]): string {
 }
 
 const sum = ({ nodes }: Scope, [value]: XValue[]) =>
-  asNodes(value, "sum()").reduce((total, node) => total + scalarNumber(nodes.text(node)), 0);
+  asNodes(value, "sum()").reduce((total, node) => total + numberOf(nodes, node), 0);
 
 /** The core function library, section 4. */
 const FUNCTIONS = new Map<string, Definition>(

@@ -48,26 +48,12 @@ export function positionBoundOf(predicate: Expression): PositionBound | undefine
   return compares ? { operator, bound: right } : undefined;
 }
 
-/** A predicate that holds only if some node, a fixed number of steps down, has a given text. */
-export interface TextCondition {
-  readonly steps: readonly Step[];
-  readonly text: string;
-  /** It is the whole predicate, and not one side of an `and`. */
-  readonly suffices: boolean;
-}
-
-export function textConditionOf(predicate: Expression): TextCondition | undefined {
-  if (predicate.is !== "operation") return undefined;
-  const { operator, left, right } = predicate;
-  if (operator === "and") {
-    const side = textConditionOf(left) ?? textConditionOf(right);
-    return side && { ...side, suffices: false };
-  }
-  const [path, constant] = left.is === "path" ? [left, right] : [right, left];
-  if (operator !== "=" || path.is !== "path" || path.from !== "context") return undefined;
-  if (constant.is !== "constant" || typeof constant.value !== "string") return undefined;
-  if (path.steps.some(({ predicates }) => predicates.length > 0)) return undefined;
-  const steps = path.steps.filter(({ axis, test }) => axis !== "self" || test !== "node()");
-  const goesDown = steps.every(({ axis }) => axis === "child" || axis === "attribute");
-  return goesDown ? { steps, text: constant.value, suffices: true } : undefined;
+/** `*[local-name() = "a"]`, the usual way round namespaces, as a node test, which the index can count and skip by. */
+export function withNameAsTest(step: Step): Step {
+  const [first, ...predicates] = step.predicates;
+  if (step.test !== "*" || first?.is !== "operation" || first.operator !== "=") return step;
+  const { left, right } = first;
+  if (left.is !== "call" || !["name", "local-name"].includes(left.name) || left.parameters.length > 0) return step;
+  if (right.is !== "constant" || typeof right.value !== "string") return step;
+  return { ...step, test: `${left.name}(${right.value})`, predicates };
 }

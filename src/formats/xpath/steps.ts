@@ -1,7 +1,7 @@
 import type { NodeId } from "../../model/tree.ts";
-import { ANY_DEPTH } from "../markup/node-tests.ts";
-import { findText, isWanted, needleOf } from "../markup/search.ts";
-import { AxisCursor, coveringContexts, isReverse, reachOf } from "./axes.ts";
+import { ELEMENT } from "../markup/layout.ts";
+import { firstOfEachParent } from "../markup/search.ts";
+import { AxisCursor, coveringContexts, isReverse } from "./axes.ts";
 import type { Scope } from "./functions.ts";
 import {
   isCall,
@@ -9,10 +9,10 @@ import {
   isPositional,
   type PositionBound,
   positionBoundOf,
-  type TextCondition,
-  textConditionOf,
+  withNameAsTest,
 } from "./predicates.ts";
 import type { Expression, Step } from "./syntax.ts";
+import { byValue, valueConditionOf } from "./value-search.ts";
 import { asBoolean, type Compiled, type NodeSet, ordered } from "./values.ts";
 
 export interface Compiler extends Scope {
@@ -59,26 +59,26 @@ function byPosition(compiler: Compiler, cursor: AxisCursor, { operator, bound }:
   };
 }
 
-/** Finds the text by its hash, and climbs from there to the nodes that the step gives. */
-function byText({ nodes, tests }: Scope, step: Step, condition: TextCondition): Selector {
-  const needle = needleOf(condition.text);
-  const upwards = [step, ...condition.steps].reverse().map(({ axis, test }) => tests.get(test, reachOf(axis)));
-  return (context) => {
-    const depth = nodes.depth(context) + upwards.length;
-    const masks = upwards.map((test, up) => test.mask(step.axis === "child" ? depth - up : ANY_DEPTH));
-    let found = findText(nodes, masks[0], context, needle);
-    for (const mask of masks.slice(1)) {
-      found = found.map((node) => nodes.parent(node)).filter((node) => node > context && isWanted(nodes, mask, node));
-    }
-    return ordered(found);
-  };
+/** Each depth takes a pass of its own, so a name that is found at more than these is simply listed. */
+const FEW_DEPTHS = 4;
+
+function oneOfEachParent({ nodes, tests }: Scope, step: Step): Selector | undefined {
+  const test = tests.get(step.test);
+  const depths = test.depths();
+  if (depths.length > FEW_DEPTHS) return undefined;
+  return (node) =>
+    nodes.kind(node) > ELEMENT
+      ? []
+      : ordered(depths.flatMap((depth) => firstOfEachParent(nodes, test.mask(depth), node)));
 }
 
 function compileSelector(compiler: Compiler, step: Step): Selector {
   const { axis, predicates } = step;
   const reverse = isReverse(axis);
   const cursor = new AxisCursor(compiler, axis, step.test);
-  if (predicates.length === 0) return (node) => cursor.aim(node).collect([]);
+  if (predicates.length === 0) {
+    return (step.forParents && oneOfEachParent(compiler, step)) || ((node) => cursor.aim(node).collect([]));
+  }
   const [first, ...later] = predicates;
   const position = positionBoundOf(first);
   if (position) {
@@ -86,13 +86,14 @@ function compileSelector(compiler: Compiler, step: Step): Selector {
     const filter = compileFilter(compiler, later, reverse);
     return (node) => filter(select(node));
   }
-  const condition = (axis === "child" || axis === "descendant") && !isPositional(first) && textConditionOf(first);
-  if (condition) {
-    const select = byText(compiler, step, condition);
-    const filter = compileFilter(compiler, condition.suffices ? later : predicates);
-    return (node) => (cursor.aim(node).count(1) === 0 ? [] : filter(select(node)));
-  }
+  // Compiled even where the search makes it needless, since that is what reports a mistake in it.
   const filter = compileFilter(compiler, predicates, reverse);
+  const condition = (axis === "child" || axis === "descendant") && !isPositional(first) && valueConditionOf(first);
+  if (condition) {
+    const select = byValue(compiler, step, condition);
+    const rest = condition.suffices ? compileFilter(compiler, later) : filter;
+    return (node) => (cursor.aim(node).count(1) === 0 ? [] : rest(select(node)));
+  }
   return (node) => filter(cursor.aim(node).collect([]));
 }
 
@@ -123,7 +124,7 @@ const plain = (axis: Step["axis"], test: string): Step => ({ axis, test, predica
 
 /** Rewrites each `//` so that it does not list every node of the document. */
 export function simplified(steps: readonly Step[]): Step[] {
-  return steps.flatMap((step, i): Step[] => {
+  return steps.map(withNameAsTest).flatMap((step, i): Step[] => {
     const next = steps[i + 1];
     if (isDoubleSlash(step) && next?.axis === "attribute") return [plain("descendant-or-self", "*")];
     if (isDoubleSlash(step) && next?.axis === "child") return [];
@@ -131,7 +132,7 @@ export function simplified(steps: readonly Step[]): Step[] {
     if (!step.predicates.some(isPositional)) return [{ ...step, axis: "descendant" }];
     // Positions count within each parent, and only parents of a match need be asked.
     const leading = step.predicates.slice(0, step.predicates.findIndex(isPositional));
-    return [{ ...step, axis: "descendant", predicates: leading }, plain("parent", "node()"), step];
+    return [{ ...step, axis: "descendant", predicates: leading, forParents: true }, plain("parent", "node()"), step];
   });
 }
 

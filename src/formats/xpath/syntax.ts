@@ -43,6 +43,8 @@ export interface Step {
   readonly axis: Axis;
   readonly test: string;
   readonly predicates: readonly Expression[];
+  /** Set by a rewrite that goes on to the parents, for which one child of each is enough. */
+  readonly forParents?: boolean;
 }
 
 export interface Path {

@@ -31,8 +31,11 @@ const NUMBER = /^[ \t\r\n]*-?(?:\d+(?:\.\d*)?|\.\d+)[ \t\r\n]*$/;
 export const scalarNumber = (value: Scalar): number =>
   typeof value !== "string" || NUMBER.test(value) ? Number(value) : Number.NaN;
 
+export const numberOf = (nodes: Nodes, node: NodeId): number =>
+  nodes.plainNumber(node) ?? scalarNumber(nodes.text(node));
+
 export const asNumber = (nodes: Nodes, value: XValue): number =>
-  scalarNumber(typeof value === "object" ? asString(nodes, value) : value);
+  typeof value !== "object" ? scalarNumber(value) : value.length > 0 ? numberOf(nodes, value[0]) : Number.NaN;
 
 export const asBoolean = (value: XValue): boolean => (typeof value === "object" ? value.length > 0 : Boolean(value));
 
@@ -51,18 +54,22 @@ export function ordered(nodes: NodeId[]): NodeId[] {
   return unique;
 }
 
-const ORDERINGS = {
+const NUMBER_TESTS = {
+  "=": (a: number, b: number) => a === b,
+  "!=": (a: number, b: number) => a !== b,
   "<": (a: number, b: number) => a < b,
   "<=": (a: number, b: number) => a <= b,
   ">": (a: number, b: number) => a > b,
   ">=": (a: number, b: number) => a >= b,
 };
 
-export type Comparison = "=" | "!=" | keyof typeof ORDERINGS;
+export type Comparison = keyof typeof NUMBER_TESTS;
+
+export const numberTest = (operator: Comparison) => NUMBER_TESTS[operator];
 
 function scalarTest(operator: Comparison): (a: Scalar, b: Scalar) => boolean {
   if (operator !== "=" && operator !== "!=") {
-    const holds = ORDERINGS[operator];
+    const holds = numberTest(operator);
     return (a, b) => holds(scalarNumber(a), scalarNumber(b));
   }
   const wanted = operator === "=";

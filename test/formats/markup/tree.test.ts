@@ -26,6 +26,7 @@ describe("paths", () => {
     [{ path: "orders/2" }, 400, "a[2]"],
     [{ path: "orders/order=1" }, 400, "?xpath="],
     [{ xpath: "count(//x:a)" }, 400, "no prefix 'x'"],
+    [{ xpath: "count(//order[x:a = 1])" }, 400, "no prefix 'x'"],
     [{ xpath: "upper-case(/a)" }, 400, "no function upper-case()"],
     [{ xpath: "count(1)" }, 400, "needs nodes"],
     [{ xpath: "$a" }, 400, "variable"],
@@ -155,6 +156,8 @@ describe("a long list", () => {
     ["/l/o[250000]/n", 250_000],
     ["/l/o[last()]/n", COUNT],
     ["/l/o[last() - 70000]/n", 230_000],
+    ["//o[200000]/n", 200_000],
+    ["/*/*[local-name() = 'o'][100000]/n", 100_000],
     ["(//n)[123456]", 123_456],
   ])("finds and names %s without reading its siblings", async (query, id) => {
     const { tree, share } = await metered();

@@ -4,7 +4,7 @@ import { XmlDocument } from "libxml2-wasm";
 import { expect, it } from "vitest";
 import xpath from "xpath";
 import { brokenPaths, EVERY_NODE, xmlTree } from "../markup/trees.ts";
-import { AXES, DECLARATIONS, DOCTYPE, documents, elements, expressions, NEAR_AXES, PREFIXES } from "./generators.ts";
+import { AXES, DECLARATIONS, DOCTYPE, documents, elements, expressions, PREFIXES } from "./generators.ts";
 
 const SEED = Number(process.env.SEED ?? 1);
 

@@ -44,10 +44,9 @@ export const DOCTYPE = '<!DOCTYPE a [<!ENTITY x "x">]>';
 export const elements = element(3);
 export const documents = element(3, pick("a"), pick(DECLARATIONS));
 
-export const NEAR_AXES = ["child", "descendant", "descendant-or-self", "parent", "self"];
 export const AXES = [
-  ...NEAR_AXES,
-  ...["ancestor", "ancestor-or-self", "following", "following-sibling", "preceding", "preceding-sibling"],
+  ...["child", "descendant", "descendant-or-self", "parent", "self", "ancestor", "ancestor-or-self"],
+  ...["following", "following-sibling", "preceding", "preceding-sibling"],
 ];
 
 /** XPath over these axes. `rooted` allows absolute paths inside predicates. */
@@ -74,6 +73,8 @@ export function expressions(axes, rooted) {
       [2, joined(near, comparison, digit)],
       [1, joined(digit, comparison, near)],
       [1, joined(pick("contains(", "starts-with("), near, ", ", literal, ")")],
+      [1, joined(near, " = ", literal, pick(" or ", " and "), near, comparison, digit)],
+      [1, pick("local-name() = 'a'", "name() = 'p:a'", "name() = 'i'")],
       [1, near],
     );
     const predicate = joined("[", inner ? weighted([3, simple], [1, inner.boolean], [1, inner.number]) : simple, "]");
