@@ -1,0 +1,163 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { compileFunction } from "node:vm";
+
+export type Pdfjs = typeof import("pdfjs-dist/legacy/build/pdf.mjs");
+
+export interface Pixels {
+  readonly width: number;
+  readonly height: number;
+  /** One of pdf.js's `ImageKind`s. A stencil has none, and one bit a pixel. */
+  readonly kind?: number;
+  readonly data: Uint8Array | Uint8ClampedArray;
+}
+
+/** An image that a page paints. Nothing is decoded until it is asked for. */
+export interface StoredImage {
+  readonly width: number;
+  readonly height: number;
+  readonly isStencil: boolean;
+  /** Present if it is stored as a JPEG. */
+  readonly jpeg?: () => Uint8Array;
+  pixels(): Promise<Pixels>;
+}
+
+interface ImageRequest {
+  readonly image: { readonly dict: { get(short: string, long?: string): unknown }; readonly bytes: Uint8Array };
+  readonly resources: unknown;
+  readonly isInline?: boolean;
+  readonly localColorSpaceCache: unknown;
+  readonly operatorList: { addOp(operator: number, args: unknown[]): void };
+}
+
+interface Evaluator {
+  readonly xref: unknown;
+  readonly _pdfFunctionFactory: unknown;
+  readonly globalColorSpaceCache: unknown;
+  buildPaintImageXObject(this: Evaluator, request: ImageRequest): Promise<void>;
+}
+
+/** The classes of pdf.js's parser that are used here. Only the first is public. */
+interface Parser {
+  readonly WorkerMessageHandler: { initializeFromPort(port: Port): void };
+  readonly PartialEvaluator: { readonly prototype: Evaluator };
+  readonly JpegStream: new () => unknown;
+  readonly PDFImage: {
+    createMask(request: object): Promise<Pixels>;
+    buildImage(request: object): Promise<{ createImageData(rgba: boolean, bitmap: boolean): Promise<Pixels> }>;
+  };
+}
+
+interface Message {
+  readonly stream?: number;
+  readonly reason?: Error;
+  readonly chunk?: { readonly fnArray?: number[]; readonly argsArray?: unknown[] };
+}
+
+type Listener = (event: { data: Message }) => void;
+
+/** pdf.js's `StreamKind.ERROR`. */
+const FAILED_STREAM = 5;
+
+/** Joins the two halves of pdf.js in one thread. Unlike its own port, this one does not copy each message. */
+class Port {
+  readonly #listeners: Listener[] = [];
+
+  constructor(private readonly warnings: string[]) {}
+
+  postMessage(message: Message): void {
+    const { stream, reason, chunk } = message;
+    // The receiver takes a failed list of operators for a complete one.
+    if (stream === FAILED_STREAM) this.warnings.push(`Invalid stream: "${reason?.message}"`);
+    // The sender empties these two lists for its next chunk.
+    const lists = chunk?.fnArray && { fnArray: chunk.fnArray.slice(), argsArray: chunk.argsArray?.slice() };
+    const data = lists ? { ...message, chunk: { ...chunk, ...lists } } : message;
+    queueMicrotask(() => {
+      for (const listener of this.#listeners) listener({ data });
+    });
+  }
+
+  addEventListener(_type: string, listener: Listener): void {
+    this.#listeners.push(listener);
+  }
+}
+
+export interface Engine {
+  readonly pdfjs: Pdfjs;
+  newWorker(): InstanceType<Pdfjs["PDFWorker"]>;
+  /** What the parser has passed over since this list was last emptied. */
+  readonly warnings: string[];
+}
+
+export const packagedPath = (path: string): string =>
+  createRequire(import.meta.url)
+    .resolve("pdfjs-dist/package.json")
+    .replace(/package\.json$/, "")
+    .replaceAll("\\", "/") + path;
+
+/**
+ * The public API decodes every image of a page before it gives the page's operators, and never gives a JPEG as stored.
+ * So the parser's module is compiled with three more exports. This ties us to the exact version in package.json.
+ */
+async function loadParser(warnings: string[]): Promise<Parser> {
+  const filename = packagedPath("legacy/build/pdf.worker.mjs");
+  const source = (await readFile(filename, "utf8"))
+    .replaceAll("import.meta.url", '""')
+    .replace(
+      "export { WorkerMessageHandler };",
+      "return { WorkerMessageHandler, PartialEvaluator, JpegStream, PDFImage };",
+    );
+  const log = { warn: (message: string) => warnings.push(message), info() {}, log() {}, error() {} };
+  return compileFunction(`"use strict";${source}`, ["console"], { filename })(log);
+}
+
+/** Makes the operator that paints an image carry a `StoredImage`. */
+function deferImages({ PartialEvaluator, JpegStream, PDFImage }: Parser, paintImage: number): void {
+  PartialEvaluator.prototype.buildPaintImageXObject = async function (request) {
+    const { image, resources, isInline, localColorSpaceCache, operatorList } = request;
+    const isStencil = image.dict.get("IM", "ImageMask") === true;
+    const decode = async () => {
+      const { xref, globalColorSpaceCache, _pdfFunctionFactory: pdfFunctionFactory } = this;
+      const caches = { globalColorSpaceCache, localColorSpaceCache };
+      const built = await PDFImage.buildImage({ xref, res: resources, image, isInline, pdfFunctionFactory, ...caches });
+      return built.createImageData(false, false);
+    };
+    const stored: StoredImage = {
+      width: Number(image.dict.get("W", "Width")),
+      height: Number(image.dict.get("H", "Height")),
+      isStencil,
+      jpeg: image instanceof JpegStream ? () => image.bytes : undefined,
+      pixels: isStencil ? () => PDFImage.createMask({ image }) : decode,
+    };
+    if (stored.width > 0 && stored.height > 0) operatorList.addOp(paintImage, [stored]);
+  };
+}
+
+async function load(): Promise<Engine> {
+  // The legacy build swaps these for slow polyfills, which every other reader in the process would pay for.
+  const { push } = Array.prototype;
+  const { parse, stringify } = JSON;
+  const warnings: string[] = [];
+  const pdfjs = await import("pdfjs-dist/legacy/build/pdf.mjs");
+  const parser = await loadParser(warnings);
+  Array.prototype.push = push;
+  Object.assign(JSON, { parse, stringify });
+  deferImages(parser, pdfjs.OPS.paintImageXObject);
+  return {
+    pdfjs,
+    warnings,
+    newWorker() {
+      const port = new Port(warnings);
+      parser.WorkerMessageHandler.initializeFromPort(port);
+      // The parser's half stays at its default level, which reports warnings.
+      return pdfjs.PDFWorker.create({ port: port as never, verbosity: pdfjs.VerbosityLevel.WARNINGS });
+    },
+  };
+}
+
+let engine: Promise<Engine> | undefined;
+
+export function loadEngine(): Promise<Engine> {
+  engine ??= load();
+  return engine;
+}

@@ -1,0 +1,56 @@
+import { sliceOf } from "../../model/bytes.ts";
+import type { Content } from "../../model/document.ts";
+import { LocusError } from "../../model/errors.ts";
+import { type Heading, listProse, type Passage } from "../../model/prose.ts";
+import type { Input, Reader } from "../../model/reader.ts";
+import { gridTable } from "../../model/table.ts";
+import type { Attachment } from "./attachments.ts";
+import type { FileSummary, FoundPicture, PageSummary } from "./parts.ts";
+import type { FoundTable } from "./tables/find.ts";
+
+const XFA_WARNING =
+  "this PDF is an XFA form, whose content is not read; print it to a new PDF from a viewer that shows it";
+
+function pageContent(input: Input, page: number): Content {
+  async function itemsOf<Item>(kind: keyof Content): Promise<readonly Item[]> {
+    const { items, scanned } = (await input.index<PageSummary<Item>>(`${kind}-${page}`)).summary;
+    if (!scanned) return items;
+    throw new LocusError(
+      "no-text-layer",
+      `page ${page} has no text layer, only the pictures at pictures/${page}; if it is a scan, run OCR on the file first`,
+    );
+  }
+  return {
+    text: async () => listProse("line", await itemsOf<Passage>("text")),
+    tables: async () =>
+      (await itemsOf<FoundTable>("tables")).map(({ grid, merges }) => ({ open: async () => gridTable(grid, merges) })),
+    pictures: async () =>
+      (await itemsOf<FoundPicture>("pictures")).map((picture, i) => ({
+        ...picture,
+        bytes: async () => (await input.index(`picture-${page}-${i + 1}`)).bytes,
+      })),
+  };
+}
+
+export const reader: Reader = {
+  revision: 1,
+
+  build: async (part, input, out) => (await import("./parts.ts")).buildPart(part, input, out),
+
+  async open(input) {
+    const { pageCount, isXfaForm } = (await input.index<FileSummary>("file")).summary;
+    return {
+      warnings: isXfaForm ? [XFA_WARNING] : [],
+      pages: { count: pageCount, page: (number) => pageContent(input, number) },
+      outline: async () => (await input.index<Heading[]>("outline")).summary,
+      async files() {
+        const { bytes, summary } = await input.index<Attachment[]>("attachments");
+        return summary.map(({ name, start, end }) => ({
+          name,
+          size: end - start,
+          bytes: async () => sliceOf(bytes, start, end),
+        }));
+      },
+    };
+  },
+};

@@ -1,0 +1,132 @@
+import { isProse } from "../blocks.ts";
+import { around, type Box, heightOf, holdsMiddle, middleX, sharedWidth, touches, widthOf } from "../box.ts";
+import { countOf, groupBy, median, shareOf } from "../tallies.ts";
+import { type TableCell, textOfCell } from "./cells.ts";
+import type { Sheet } from "./sheet.ts";
+import { isAmount, isFigure, isMarker } from "./wording.ts";
+
+/** Cells that may be a table, or a chart, a list, a formula or columns of prose. */
+interface Candidate {
+  readonly box: Box;
+  readonly size: number;
+  /** Those with more than one cell. */
+  readonly rows: readonly TableCell[][];
+  readonly columns: readonly TableCell[][];
+  /** The share of its places that are filled. */
+  readonly density: number;
+}
+
+/** In points. */
+const ALIGNED = 2;
+
+const boxOf = ({ pieces }: TableCell) => around(pieces);
+const textsOf = (cells: readonly TableCell[]) => cells.map(textOfCell);
+
+function candidateOf(cells: readonly TableCell[]): Candidate {
+  const allRows = [...groupBy(cells, ({ top }) => top).values()];
+  const rows = allRows.filter((row) => row.length > 1);
+  const columns = [...groupBy(cells, ({ first }) => first)].sort(([a], [b]) => a - b).map(([, column]) => column);
+  const filled = cells.reduce((sum, cell) => sum + (cell.bottom - cell.top + 1) * (cell.last - cell.first + 1), 0);
+  const size = median(cells.map(({ pieces }) => pieces[0].size));
+  return { box: around(cells.map(boxOf)), size, rows, columns, density: filled / (allRows.length * columns.length) };
+}
+
+/** The share of cells that line up, by an edge or their middle, with another in their column. */
+function alignment({ columns }: Candidate): number {
+  const marks = [(box: Box) => box.left, (box: Box) => box.right, middleX];
+  const aligned = columns.flatMap((column) => {
+    const boxes = column.map(boxOf);
+    return boxes.map((box) =>
+      boxes.some((other) => other !== box && marks.some((mark) => Math.abs(mark(box) - mark(other)) < ALIGNED)),
+    );
+  });
+  return shareOf(aligned, Boolean);
+}
+
+/** Whether a column or a row counts up or down in round, even steps, as an axis does. */
+function isScale(cells: readonly TableCell[]): boolean {
+  const numbers = textsOf(cells)
+    .filter(isAmount)
+    .map((text) => Number(text.replace(/[^\d.-]/g, "")));
+  const step = numbers[1] - numbers[0];
+  return (
+    numbers.length >= 4 &&
+    step !== 0 &&
+    numbers.slice(1).every((number, i) => Math.abs(number - numbers[i] - step) < Math.abs(step) / 100)
+  );
+}
+
+function isChart(candidate: Candidate, { shapes, rules }: Sheet): boolean {
+  const { box, size, density, columns } = candidate;
+  const isLarge = (shape: Box) =>
+    Math.max(widthOf(shape), heightOf(shape)) > 2 * size &&
+    widthOf(shape) < 1.5 * widthOf(box) &&
+    !holdsAll(shape, box);
+  const drawn = countOf(shapes, (shape) => isLarge(shape) && touches(shape, box));
+  const pieces = columns.flat().flatMap((cell) => cell.pieces);
+  const isStruck = (piece: Box) =>
+    rules.upright.some(
+      (rule) =>
+        rule.left > piece.left + 2 && rule.left < piece.right - 2 && rule.top < piece.top && rule.bottom > piece.bottom,
+    );
+  const uprights = new Set(
+    rules.upright
+      .filter((rule) => holdsMiddle(box, rule) && heightOf(rule) > size / 2)
+      .map(({ left }) => Math.round(left / size)),
+  );
+  const signs = [
+    drawn > 1,
+    drawn > 0,
+    density < 0.6,
+    density < 0.3,
+    alignment(candidate) < 0.75,
+    shareOf(pieces, isStruck) > 0.1,
+    uprights.size > 2 * columns.length + 1,
+    density < 0.8 && (isScale(columns[0]) || isScale(columns[columns.length - 1])),
+  ];
+  return (
+    countOf(signs, Boolean) >=
+    (density > 0.9 && alignment(candidate) > 0.9 ? 3 : 2) + (density < 0.3 && alignment(candidate) > 0.9 ? 1 : 0)
+  );
+}
+
+const holdsAll = (outer: Box, inner: Box) =>
+  outer.left <= inner.left && outer.right >= inner.right && outer.top <= inner.top && outer.bottom >= inner.bottom;
+
+/** Titles, perhaps numbered, each with a page number no lower than the last. */
+function isContents({ columns, rows }: Candidate): boolean {
+  if (columns.length > 4 || rows.some((row) => countOf(textsOf(row.slice(1, -1)), isAmount) > 0)) return false;
+  const pages = rows
+    .map((row) => textOfCell(row[row.length - 1]))
+    .filter((text) => /^\d{1,4}$/.test(text))
+    .map(Number);
+  return pages.length >= 0.7 * rows.length && pages.every((page, i) => i === 0 || page >= pages[i - 1]);
+}
+
+const isFormula = ({ columns }: Candidate) =>
+  shareOf(textsOf(columns.flat()), (text) => /[=∈⊆⊂→⇒⇔∀∃∑∫∂∩∪↦{}]/.test(text)) > 0.15;
+
+/** Text set in columns without rules needs more to show for it than a ruled grid does. */
+function isAlignedTable(candidate: Candidate, { rules }: Sheet): boolean {
+  const { box, size, rows, columns, density } = candidate;
+  const isOwn = (rule: Box) =>
+    touches(rule, box, 2 * size) && sharedWidth(rule, box) > 0.8 * Math.max(widthOf(box), 0.7 * widthOf(rule));
+  const ruleCount = countOf(rules.level, isOwn);
+  const filled = columns.filter((column) => column.length >= Math.max(2, 0.4 * rows.length));
+  const content = filled.filter(
+    (column, i) => i > 0 || shareOf(textsOf(column), (text) => isMarker(text) && !isAmount(text)) < 0.7,
+  );
+  const figures = countOf(content.slice(1), (column) => shareOf(textsOf(column), isFigure) >= 0.5);
+  const prose = countOf(content, (column) => isProse(column.flatMap(({ pieces }) => pieces)));
+  if (content.length < 2 || density < 0.35 || alignment(candidate) < 0.7 || isFormula(candidate)) return false;
+  if (ruleCount >= 3) return prose < content.length || rows.length >= 3;
+  if (isContents(candidate) || rows.length < 3) return ruleCount === 2 && figures > 1;
+  if (figures > 0) return rows.length >= 4 || content.length > 2 || ruleCount > 0;
+  return (content.length > 2 || ruleCount === 2) && prose < content.length - 1 && density > 0.7;
+}
+
+export function isTable(cells: readonly TableCell[], sheet: Sheet, framed: boolean): boolean {
+  const candidate = candidateOf(cells);
+  if (candidate.rows.length < 2 || isChart(candidate, sheet)) return false;
+  return framed || isAlignedTable(candidate, sheet);
+}

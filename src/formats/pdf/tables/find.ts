@@ -1,0 +1,67 @@
+import type { Area } from "../../../model/area.ts";
+import { blocksOf } from "../blocks.ts";
+import { around, type Box, sharedHeight } from "../box.ts";
+import type { Drawing } from "../drawing.ts";
+import { runsOf } from "../tallies.ts";
+import { alignedLines } from "./alignments.ts";
+import { cellsOf, type TableCell, textOfCell } from "./cells.ts";
+import { dividesOf, piecedLines } from "./columns.ts";
+import { isTable } from "./evidence.ts";
+import { framedLines, framesOf } from "./frames.ts";
+import { rowsOf } from "./rows.ts";
+import { type ChunkedLine, chunked, type Sheet, sheetOf } from "./sheet.ts";
+import { isRuled, widenSpans } from "./spans.ts";
+
+export interface FoundTable {
+  readonly grid: string[][];
+  readonly merges: Area[];
+}
+
+function readCells(lines: readonly ChunkedLine[], { rules }: Sheet): TableCell[] {
+  const divides = dividesOf(lines, rules.upright);
+  const pieced = piecedLines(lines, divides);
+  widenSpans(pieced, divides, rules.level);
+  return cellsOf(rowsOf(pieced, rules.level), isRuled(lines, divides));
+}
+
+/** Lays cells out, leaving out the rows and columns in which none starts. */
+function gridOf(cells: readonly TableCell[]): FoundTable {
+  const starts = (side: "top" | "first") => [...new Set(cells.map((cell) => cell[side]))].sort((a, b) => a - b);
+  const [rows, columns] = [starts("top"), starts("first")];
+  const position = (used: readonly number[], index: number) => used.findLastIndex((start) => start <= index) + 1;
+  const grid = rows.map(() => columns.map(() => ""));
+  const merges: Area[] = [];
+  for (const cell of cells) {
+    const [top, bottom] = [position(rows, cell.top), position(rows, cell.bottom)];
+    const [left, right] = [position(columns, cell.first), position(columns, cell.last)];
+    grid[top - 1][left - 1] = textOfCell(cell);
+    if (bottom > top || right > left) merges.push({ top, left, bottom, right });
+  }
+  return { grid, merges };
+}
+
+/** A page's tables, top down, and from left to right where they stand side by side. */
+export function findTables(drawing: Drawing): FoundTable[] {
+  const sheet = sheetOf(drawing);
+  if (!sheet) return [];
+  const found: (Box & { table: FoundTable })[] = [];
+  const free = new Set(sheet.words);
+  const consider = (lines: readonly ChunkedLine[], framed: boolean) => {
+    const cells = readCells(lines, sheet);
+    if (!isTable(cells, sheet, framed)) return;
+    found.push({ ...around(lines), table: gridOf(cells) });
+    for (const { words } of lines) for (const word of words) free.delete(word);
+  };
+  for (const frame of framesOf(sheet.rules)) {
+    for (const lines of framedLines(frame, [...free], sheet)) consider(lines, true);
+  }
+  for (const block of blocksOf([...free], sheet.rules.level)) {
+    const chunkedLines = block.map((line) => chunked(line, sheet));
+    for (const lines of alignedLines(chunkedLines, sheet)) consider(lines, false);
+  }
+  const shelves = runsOf(
+    found.sort((a, b) => a.top - b.top),
+    (above, table) => sharedHeight(above, table) > 0,
+  );
+  return shelves.flatMap((shelf) => shelf.sort((a, b) => a.left - b.left).map(({ table }) => table));
+}

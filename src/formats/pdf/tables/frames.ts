@@ -1,0 +1,106 @@
+import { around, type Box, heightOf, holdsMiddle, middleX, sharedWidth, touches, widthOf } from "../box.ts";
+import type { Rules } from "../rules.ts";
+import { countOf, groupBy, runsOf } from "../tallies.ts";
+import { linesOf, type Word } from "../words.ts";
+import { type ChunkedLine, chunked, passesLine, type Sheet } from "./sheet.ts";
+import { isCaption } from "./wording.ts";
+
+/** Rules that cross one another, with at least one that parts columns. */
+export interface Frame extends Box {
+  readonly dividers: readonly Box[];
+}
+
+/** In points: how far a rule may stop short of the one that it meets. */
+const JOINT = 3;
+const EDGE = 8;
+/** A page with more crossings to check is a map or a plan. */
+const MOST_PAIRS = 4_000_000;
+/** A heading across all columns is shorter than this; a title or a note is not. */
+const TITLE_WORDS = 9;
+
+/** Smallest first, so that a table is found before a box around it. */
+export function framesOf({ level, upright }: Rules): Frame[] {
+  if (level.length * upright.length > MOST_PAIRS) return [];
+  const rules = [...level, ...upright];
+  const parents = rules.map((_, i) => i);
+  const rootOf = (start: number) => {
+    let i = start;
+    while (parents[i] !== i) i = parents[i] = parents[parents[i]];
+    return i;
+  };
+  for (const [i, across] of level.entries()) {
+    for (const [j, down] of upright.entries())
+      if (touches(across, down, JOINT)) parents[rootOf(i)] = rootOf(level.length + j);
+  }
+  return [...groupBy([...rules.keys()], rootOf).values()]
+    .map((members) => {
+      const own = members.map((i) => rules[i]);
+      const box = around(own);
+      const isDivider = (rule: Box) =>
+        heightOf(rule) > 0 && rule.left > box.left + EDGE && rule.left < box.right - EDGE;
+      return { ...box, dividers: own.filter(isDivider) };
+    })
+    .filter(({ dividers }) => dividers.length > 0)
+    .sort((a, b) => widthOf(a) * heightOf(a) - widthOf(b) * heightOf(b));
+}
+
+/** The lines that carry on a frame's columns outside it, nearest first, as where only the header or the body is ruled. */
+function adjoining(frame: Frame, edge: ChunkedLine, outside: readonly ChunkedLine[]): ChunkedLine[] {
+  const taken: ChunkedLine[] = [];
+  let previous = edge;
+  for (const line of outside) {
+    const gap = Math.max(line.top - previous.bottom, previous.top - line.bottom);
+    const sticksOut = line.left < frame.left - line.size || line.right > frame.right + line.size;
+    const crossed = countOf(line.chunks, (chunk) =>
+      frame.dividers.some(({ left }) => chunk.left + 1 < left && left < chunk.right - 1),
+    );
+    if (gap > 1.5 * line.size || sticksOut || crossed > 0 || isCaption(line.chunks[0].text)) break;
+    taken.push(line);
+    previous = line;
+  }
+  const isRow = ({ chunks }: ChunkedLine) =>
+    frame.dividers.some(({ left }) => middleX(chunks[0]) < left && left < middleX(chunks[chunks.length - 1]));
+  return taken.slice(0, taken.findLastIndex(isRow) + 1);
+}
+
+/** The runs of lines in a frame that are not titles or notes, which are often boxed in with their table. */
+function withoutTitles(frame: Frame, lines: readonly ChunkedLine[], { rules }: Sheet): ChunkedLine[][] {
+  const inFrame = rules.level.filter((rule) => sharedWidth(rule, frame) > widthOf(frame) / 2);
+  const isDivided = (line: ChunkedLine) => frame.dividers.some((divider) => passesLine(divider, line));
+  const bands = runsOf(
+    lines,
+    (above, line) =>
+      isDivided(above) === isDivided(line) &&
+      !inFrame.some(({ top }) => top > above.baseline - 1 && top < line.baseline - 1),
+  );
+  const isTitle = (band: ChunkedLine[]) => {
+    if (isDivided(band[0]) || countOf(band, ({ chunks }) => chunks.length > 2) * 2 >= band.length) return false;
+    if (isCaption(band[0].chunks.map(({ text }) => text).join(" "))) return true;
+    const isOuter = band === bands[0] || band === bands.at(-1);
+    return isOuter && band.some(({ chunks }) => chunks.some(({ words }) => words.length >= TITLE_WORDS));
+  };
+  return runsOf(bands, (above, band) => !isTitle(above) && !isTitle(band))
+    .filter(([band]) => !isTitle(band))
+    .map((run) => run.flat());
+}
+
+/** The lines of each table that a frame may hold. */
+export function framedLines(frame: Frame, words: readonly Word[], sheet: Sheet): ChunkedLine[][] {
+  const read = (chosen: readonly Word[]) => linesOf(chosen).map((line) => chunked(line, sheet));
+  const inside = words.filter((word) => holdsMiddle(frame, word));
+  if (inside.length === 0) return [];
+  const lines = read([...inside, ...sheet.turned.filter((word) => holdsMiddle(frame, word))]);
+  const near = read(words.filter((word) => sharedWidth(word, frame) > -word.size && !holdsMiddle(frame, word)));
+  const above = adjoining(frame, lines[0], near.filter(({ baseline }) => baseline < lines[0].baseline).reverse());
+  const last = lines[lines.length - 1];
+  const below = adjoining(
+    frame,
+    last,
+    near.filter(({ baseline }) => baseline > last.baseline),
+  );
+  return withoutTitles(frame, lines, sheet).map((run) => [
+    ...(run[0] === lines[0] ? above.toReversed() : []),
+    ...run,
+    ...(run.at(-1) === last ? below : []),
+  ]);
+}

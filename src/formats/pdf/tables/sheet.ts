@@ -1,0 +1,136 @@
+import { type Box, middleX, middleY, rotation, sharedWidth, touches, transformed, widthOf } from "../box.ts";
+import type { Drawing } from "../drawing.ts";
+import { type Rules, rulesOf, turnedArtwork } from "../rules.ts";
+import { median, runsOf } from "../tallies.ts";
+import {
+  isSpaceBetween,
+  type Line,
+  lineOf,
+  linesOf,
+  phrasesOf,
+  textOfLine,
+  type Word,
+  wordsByAngle,
+} from "../words.ts";
+import { isBullet, isCurrency, isFigure } from "./wording.ts";
+
+/** A page as tables are looked for on it: turned so that most text is upright, without leaders and underlining. */
+export interface Sheet {
+  readonly words: readonly Word[];
+  /** Lines of text at right angles to the rest, each as one word. */
+  readonly turned: readonly Word[];
+  readonly rules: Rules;
+  readonly shapes: readonly Box[];
+  /** The usual space between words, in font sizes. */
+  readonly space: number;
+}
+
+/** Words that stand close together in one line: a cell, or one line of a cell. */
+export interface Chunk extends Line {
+  readonly text: string;
+}
+
+export interface ChunkedLine extends Line {
+  readonly chunks: readonly Chunk[];
+}
+
+// Distances are in font sizes.
+const CHUNK_GAP = 0.55;
+/** Wider than the space that groups the digits of one number. */
+const FIGURE_GAP = 0.42;
+const UNDERLINE_DEPTH = 0.25;
+const TYPED_RULE = /^[-_=─━—]{5,}$/;
+
+function withoutLeaders({ words }: Line): Word[] {
+  const isDots = ({ text }: Word) => /^[.·…]+$/.test(text);
+  const runs = runsOf(
+    words,
+    (previous, word) => isDots(previous) && isDots(word) && word.left - previous.right < word.size,
+  );
+  const isLeader = (run: Word[]) =>
+    isDots(run[0]) &&
+    run
+      .map(({ text }) => text)
+      .join("")
+      .replaceAll("…", "..").length > 3;
+  return runs.filter((run) => !isLeader(run)).flat();
+}
+
+function isUnderline(rule: Box, lines: readonly Line[], uprights: readonly Box[]): boolean {
+  const line = lines.find(
+    ({ baseline, size }) => rule.top >= baseline - 0.5 && rule.top < baseline + UNDERLINE_DEPTH * size,
+  );
+  const words = line?.words.filter((word) => sharedWidth(word, rule) > 0) ?? [];
+  if (words.length === 0 || uprights.some((upright) => touches(upright, rule, 1))) return false;
+  const phrases = phrasesOf(lineOf(words), 1);
+  return phrases.length === 1 && widthOf(rule) < widthOf(phrases[0]) + phrases[0].size / 2;
+}
+
+function usualSpace(lines: readonly Line[]): number {
+  const gaps = lines.flatMap(({ words }) =>
+    words.slice(1).flatMap((word, i) => {
+      const gap = (word.left - words[i].right) / word.size;
+      return gap > 0.1 && gap < 0.7 && /^\p{L}/u.test(word.text) ? [gap] : [];
+    }),
+  );
+  return median(gaps);
+}
+
+function turnedWords(words: readonly Word[], degrees: number): Word[] {
+  return linesOf(words)
+    .flatMap((line) => phrasesOf(line, 1))
+    .map((phrase) => {
+      const box = transformed(phrase, rotation(degrees));
+      return { ...phrase.words[0], ...box, text: textOfLine(phrase), baseline: middleY(box), spaced: true };
+    });
+}
+
+export function sheetOf({ glyphs, artwork }: Drawing): Sheet | undefined {
+  const [main, ...others] = wordsByAngle(glyphs);
+  if (!main) return undefined;
+  const upright = turnedArtwork(artwork, main.angle);
+  const typedRules = main.words.filter(({ text }) => TYPED_RULE.test(text));
+  const strokes = [
+    ...upright.strokes,
+    ...typedRules.map((word) => ({ ...word, top: middleY(word), bottom: middleY(word) })),
+  ];
+  const rules = rulesOf({ ...upright, strokes });
+  const lines = linesOf(main.words.filter(({ text }) => !TYPED_RULE.test(text)));
+  return {
+    words: lines.flatMap(withoutLeaders),
+    turned: others.flatMap(({ angle, words }) =>
+      Math.abs(angle - main.angle) % 180 === 90 ? turnedWords(words, angle - main.angle) : [],
+    ),
+    rules: { ...rules, level: rules.level.filter((rule) => !isUnderline(rule, lines, rules.upright)) },
+    shapes: upright.shapes,
+    space: usualSpace(lines),
+  };
+}
+
+export const passesLine = (upright: Box, line: Box): boolean =>
+  upright.top <= middleY(line) && middleY(line) <= upright.bottom;
+
+export function chunkOf(words: readonly Word[]): Chunk {
+  const line = lineOf(words);
+  return { ...line, text: textOfLine(line) };
+}
+
+export function chunked(line: Line, { rules, space }: Sheet): ChunkedLine {
+  const uprights = rules.upright.filter((rule) => passesLine(rule, line));
+  const runs = runsOf(line.words, (previous, word, run) => {
+    if (
+      uprights.some(
+        ({ left }) =>
+          left > middleX(previous) && left < middleX(word) && left > previous.right - 2 && left < word.left + 2,
+      )
+    )
+      return false;
+    if (run.length === 1 && isBullet(previous.text) && word.left - previous.right < 3 * word.size) return true;
+    if (run.length === 1 && isCurrency(previous.text) && isFigure(word.text)) return true;
+    if (!isSpaceBetween(previous, word)) return true;
+    const gap = (word.left - previous.right) / Math.max(previous.size, word.size);
+    const areFigures = /\d$/.test(previous.text) && /^[-−$]?[\d.]/.test(word.text) && isFigure(run[0].text);
+    return gap < (areFigures ? FIGURE_GAP : Math.max(CHUNK_GAP, 1.6 * space));
+  });
+  return { ...line, chunks: runs.map(chunkOf) };
+}

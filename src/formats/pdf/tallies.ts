@@ -1,0 +1,35 @@
+export const countOf = <Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number =>
+  items.reduce((count, item, index) => (test(item, index) ? count + 1 : count), 0);
+
+/** The fraction of the items that pass; of none, 0. */
+export const shareOf = <Item>(items: readonly Item[], test: (item: Item, index: number) => boolean): number =>
+  countOf(items, test) / Math.max(1, items.length);
+
+/** Of no numbers, 0. */
+export const median = (numbers: readonly number[]): number =>
+  numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? 0;
+
+export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** Cuts a list wherever an item does not continue the run before it. */
+export function runsOf<Item>(
+  items: readonly Item[],
+  continues: (previous: Item, item: Item, run: readonly Item[]) => boolean,
+): Item[][] {
+  const runs: Item[][] = [];
+  for (const item of items) {
+    const run = runs.at(-1);
+    if (run && continues(run[run.length - 1], item, run)) run.push(item);
+    else runs.push([item]);
+  }
+  return runs;
+}
