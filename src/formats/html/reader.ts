@@ -12,6 +12,8 @@ const TABLES_PART = "tables";
 /** The index of a page holds all its text, decoded, and never points into the file. */
 const NO_TEXT = bufferSource(new Uint8Array());
 
+const SELF_CLOSED_RAW_TEXT = /<(script|title|textarea|iframe)(?:\s[^<>]*)?\/>(?!\s*<\/\1)/i;
+
 async function buildNodes(input: Input, out: ByteSink): Promise<NodesSummary> {
   if (input.bytes.size > constants.MAX_STRING_LENGTH) {
     throw new LocusError(
@@ -23,6 +25,12 @@ async function buildNodes(input: Input, out: ByteSink): Promise<NodesSummary> {
   const encoded = await encodingOf(input, await declaredCharset(input.bytes), warnings);
   let text = "";
   for await (const piece of decodeChunks(sliceOf(input.bytes, encoded.start), encoded.encoding)) text += piece;
+  const unclosed = SELF_CLOSED_RAW_TEXT.exec(text)?.[1];
+  if (unclosed) {
+    warnings.push(
+      `in HTML <${unclosed}/> does not close itself, so what follows it may be read as its text; for XHTML, set the format to xml`,
+    );
+  }
   const { indexHtml } = await import("./parser.ts");
   return { ...encoded, directory: indexHtml(text, input.limits, out), warnings };
 }

@@ -29,6 +29,11 @@ describe("the tree", () => {
     expect(errorAt(await htmlTree("<table><tr><td>x</table>"), "//table/tr/th").message).not.toContain("in a tbody");
   });
 
+  it("warns of XHTML that a browser would misread", async () => {
+    expect((await openHtml('<script src="a.js"/><p>x</p>')).warnings).toEqual([expect.stringContaining("<script/>")]);
+    expect((await openHtml("<script src=a/></script><br/>")).warnings).toEqual([]);
+  });
+
   it("refuses nesting past the limit", async () => {
     await expect(openHtml("<div>".repeat(100_000))).rejects.toMatchObject({ members: { limit: "nesting" } });
   });
