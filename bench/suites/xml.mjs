@@ -8,7 +8,7 @@ const ROWS = 300_000;
 const HUGE_ROWS = 5_600_000;
 /** The xpath package sorts siblings in quadratic time, so the kinds that list them all get a smaller file. */
 const DOM_ROWS = 50_000;
-const DOM_ROWS_IF_QUADRATIC = 4000;
+const DOM_ROWS_IF_QUADRATIC = 2000;
 
 /** `xpath(id)` asks about order `id`, so that each run can ask something that is not cached. */
 const KINDS = [

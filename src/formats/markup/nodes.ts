@@ -116,6 +116,11 @@ export class Nodes {
     return (this.label(node) & FOLDED) !== 0;
   }
 
+  /** Whether a row with this label points at its own string value. */
+  holdsValue(label: number): boolean {
+    return (label & FOLDED) !== 0 || this.kinds[label >> 1] > ELEMENT;
+  }
+
   /** -1 for the document. */
   parent(node: NodeId): NodeId {
     if (isNamespaceNode(node)) return Math.floor(node);
@@ -209,8 +214,7 @@ export class Nodes {
   }
 
   private hasOwnValue(node: NodeId): boolean {
-    const label = this.label(node);
-    return (label & FOLDED) !== 0 || this.kinds[label >> 1] > ELEMENT;
+    return this.holdsValue(this.label(node));
   }
 
   private blockOf(node: NodeId) {

@@ -104,15 +104,23 @@ export function needleOf(text: string): Needle {
   return { bytes, hash: finishHash(bytes.reduce(mixHash, 0)) };
 }
 
+/** The wanted rows of a block, from row `from` up to `to`, whose hash is this one or is not known. */
 function rowsWithHash(nodes: Nodes, mask: Mask, hash: number, block: number, from: number, to: number): NodeId[] {
-  const labels = nodes.labels.get(block);
-  const hashes = nodes.hashes.get(block);
+  const { counts } = nodes.directory.blocks[block];
   const first = block << BLOCK_SHIFT;
+  const start = Math.max(0, from - first);
+  const hashes = nodes.hashes.get(block).subarray(0, to - first);
   const found: NodeId[] = [];
-  for (let at = Math.max(0, from - first), stop = Math.min(to - first, labels.length); at < stop; at++) {
-    if ((hashes[at] === hash || hashes[at] === 0) && mask[labels[at]] !== 0) found.push(2 * (first + at));
+  function addRowsWith(wanted: number): void {
+    for (let at = hashes.indexOf(wanted, start); at >= 0; at = hashes.indexOf(wanted, at + 1)) {
+      if (mask[nodes.labels.get(block)[at]] !== 0) found.push(2 * (first + at));
+    }
   }
-  return found;
+  addRowsWith(hash);
+  const mayLackHash = (label: number, i: number) => i % 2 === 0 && mask[label] !== 0 && !nodes.holdsValue(label);
+  if (!counts.some(mayLackHash)) return found;
+  addRowsWith(0);
+  return found.sort((a, b) => a - b);
 }
 
 /** The wanted nodes inside `ancestor` whose string value is the needle. Only those with its hash are read. */
