@@ -52,5 +52,7 @@ export function cellValue({ type, value, formula }: Stated, shown: string, parts
   if (type === "error" || (formula !== undefined && type !== "string" && ERROR_TEXT.test(shown))) {
     return new Literal("error", shown || value || "#N/A");
   }
+  // LibreOffice saves a truth value that it has not recalculated as a number.
+  if (formula !== undefined && type === "float" && /^(1TRUE|0FALSE)$/.test(value + shown)) return value === "1";
   return (value ? typed(type, value, parts) : undefined) ?? (shown || value);
 }

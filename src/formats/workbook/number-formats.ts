@@ -76,6 +76,23 @@ export function datePartsOf(code: string): DateParts | undefined {
   return date || time ? { date, time, elapsed, decimals: Math.min(decimals, 3) } : undefined;
 }
 
+const LOCALE_TAG = /\[\$([^\]-]*)-([^\]]*)\]/g;
+const LANGUAGE_BITS = 0x3ff;
+const HOME_COUNTRY = 0x400;
+const CHINESE = 4;
+
+/**
+ * In Excel a code's locale chooses the names of months and days, never the separators of a number.
+ * numfmt knows most languages only by their home countries.
+ */
+function withKnownLocale(code: string, isDate: boolean): string {
+  return code.replace(LOCALE_TAG, (tag, currency: string, locale: string) => {
+    if (!isDate) return currency && `[$${currency}]`;
+    const language = /^[\da-f]{3,4}$/i.test(locale) ? Number.parseInt(locale, 16) & LANGUAGE_BITS : 0;
+    return language === 0 || language === CHINESE ? tag : `[$${currency}-${(HOME_COUNTRY | language).toString(16)}]`;
+  });
+}
+
 let numfmt: typeof import("numfmt") | undefined;
 
 function formatted(code: string, value: number | string): string | undefined {
@@ -90,12 +107,14 @@ function formatted(code: string, value: number | string): string | undefined {
 /** The number formats of one workbook, each known by its position. */
 export class NumberFormats {
   private readonly dates: readonly (DateParts | undefined)[];
+  private readonly codes: readonly string[];
 
   constructor(
-    private readonly codes: readonly string[],
+    codes: readonly string[],
     private readonly date1904: boolean,
   ) {
     this.dates = codes.map(datePartsOf);
+    this.codes = codes.map((code, i) => withKnownLocale(code, this.dates[i] !== undefined));
   }
 
   dateParts(format: number): DateParts | undefined {

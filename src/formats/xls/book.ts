@@ -1,4 +1,5 @@
 import type { ByteSink } from "../../model/bytes.ts";
+import { limitExceeded } from "../../model/limits.ts";
 import type { Input } from "../../model/reader.ts";
 import type { BookSummary } from "../workbook/sheet-by-sheet.ts";
 import { type TextListSummary, TextListWriter } from "../workbook/text-list.ts";
@@ -21,12 +22,17 @@ export async function buildBook(input: Input): Promise<BookSummary> {
 }
 
 export async function buildStrings(input: Input, out: ByteSink): Promise<TextListSummary> {
+  const { limits } = input;
   const list = new TextListWriter(out);
   for (const records = globalRecords((await readGlobals(input)).stream); records.next(); ) {
     if (records.type !== RECORD.sharedStrings) continue;
-    // Writers get the count of strings wrong, so the record is read to its end.
-    const fields = records.fields().skip(8);
-    while (fields.hasMore() && fields.left >= SHORTEST_STRING_BYTES) list.add(fields.text(fields.u16()));
+    const fields = records.fields().skip(4);
+    // Writers get the count wrong both ways, so the record is read to its end, less any padding.
+    for (let due = fields.u32(); fields.hasMore() && (due > 0 || fields.left >= SHORTEST_STRING_BYTES); due--) {
+      const bytes = Buffer.from(fields.text(fields.u16()));
+      if (bytes.length > limits.valueBytes) throw limitExceeded(limits, "valueBytes", "a cell's text");
+      list.addBytes(bytes, 0, bytes.length);
+    }
     break;
   }
   return list.finish();

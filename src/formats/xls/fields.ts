@@ -103,6 +103,7 @@ export class Fields {
       if (this.left === 0) flags = this.u8();
       const start = this.at;
       this.at += Math.min(this.left, (length - text.length) * (flags & WIDE ? 2 : 1));
+      if (flags & WIDE && (this.at - start) % 2 === 1) throw damaged(`${this.source.place()} ends inside a character`);
       text += this.piece.toString(flags & WIDE ? "utf16le" : "latin1", start, this.at);
     }
     return text;
