@@ -1,17 +1,10 @@
 import { type ByteSink, bytesOf } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
-import {
-  BLOCK_ROWS,
-  type Block,
-  type Dialect,
-  type Directory,
-  DOCUMENT,
-  FOLDED,
-  finishHash,
-  mixHash,
-  type Name,
-  TEXT,
-} from "./layout.ts";
+import type { Block, Dialect, Directory, Name } from "./layout.ts";
+import * as layout from "./layout.ts";
+
+// Bound here so that V8 can fold them, as in the XML scanner.
+const { BLOCK_ROWS, DOCUMENT, FOLDED, finishHash, mixHash, TEXT } = layout;
 
 const HEAP_BUFFER_BYTES = 1 << 18;
 const NARROW_LABELS = 1 << 16;

@@ -1,10 +1,14 @@
 import type { IndexWriter } from "../markup/index-writer.ts";
-import { mixHash } from "../markup/layout.ts";
-import { SPACE, STOPS_TEXT } from "./characters.ts";
+import * as layout from "../markup/layout.ts";
+import * as characters from "./characters.ts";
 import type { Elements } from "./elements.ts";
 import { STAMP_OVERHANG } from "./stamp.ts";
 import type { TagName } from "./tag-names.ts";
 import type { Window } from "./window.ts";
+
+// Bound here so that V8 can fold them, as in the XML scanner.
+const { SPACE, STOPS_TEXT } = characters;
+const { mixHash } = layout;
 
 /**
  * Takes `<a>text</a> <b>text</b>…` in one loop, as that is most of a data file, for as long as the names come as they

@@ -1,10 +1,13 @@
 import type { IndexWriter, Labelled } from "../markup/index-writer.ts";
 import { ATTRIBUTE, ELEMENT, mixHash, XML_NAMESPACE } from "../markup/layout.ts";
 import { isName, isQualifiedName } from "../markup/names.ts";
-import { IS_NAME_BYTE } from "./characters.ts";
+import * as characters from "./characters.ts";
 import type { AttributeDeclaration, AttributeLists } from "./doctype.ts";
 import { Stamp } from "./stamp.ts";
 import { Malformed } from "./window.ts";
+
+// Bound here so that V8 can fold them, as in the XML scanner.
+const { IS_NAME_BYTE } = characters;
 
 const BUCKETS = 1 << 16;
 const MOST_WARNINGS = 10;
