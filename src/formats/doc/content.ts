@@ -50,6 +50,8 @@ export interface Sources {
 class StoryReader {
   private table?: TableRows;
   private paragraphStyle: Style = {};
+  /** Where the field code that was last looked ahead for ends. */
+  private codeEnd = 0;
 
   constructor(
     private readonly sources: Sources,
@@ -69,12 +71,33 @@ class StoryReader {
         if (code !== CHARACTER.paragraphEnd && code !== CHARACTER.cellEnd && !endsSection) continue;
         waiting.push({ start: start + from, text: text.slice(from, i), properties });
         this.readParagraph(waiting, pieces.paragraphAt(start + i), code, properties);
+        this.dropEndlessFields({ start: start + i, end: range.end });
         waiting = [];
         from = i + 1;
       }
       if (from < text.length) waiting.push({ start: start + from, text: text.slice(from), properties });
     }
     this.readParagraph(waiting, { style: 0, modifiers: [] }, CHARACTER.paragraphEnd, {});
+  }
+
+  /** A field's code may span paragraphs, but one that never ends must not hide the rest of the story. */
+  private dropEndlessFields(rest: Range): void {
+    const { story } = this;
+    if (!story.fields.inCode || rest.start < this.codeEnd) return;
+    let depth = 0;
+    for (const { start, text, properties } of this.sources.pieces.runs(rest)) {
+      for (let i = 0; i < text.length && !properties.deleted; i++) {
+        const code = text.charCodeAt(i);
+        if (code === CHARACTER.fieldBegin) depth++;
+        else if (code === CHARACTER.fieldEnd && depth > 0) depth--;
+        else if (depth === 0 && (code === CHARACTER.fieldEnd || code === CHARACTER.fieldSeparator)) {
+          this.codeEnd = start + i;
+          return;
+        }
+      }
+    }
+    while (story.fields.inCode) story.fields.end();
+    story.endParagraph();
   }
 
   private readParagraph(runs: Run[], paragraph: ParagraphProperties, mark: number, { deleted }: CharacterProperties) {

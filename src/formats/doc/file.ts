@@ -62,8 +62,7 @@ function sourcesOf(fib: Fib, drawings: Drawings): Sources {
 function readText(sources: Sources, store: StoreWriter): void {
   const { fib, pieces } = sources;
   const textOf = (range?: Range) => (range ? readStory(sources, new Story(store, "aside"), range).takeText() : "");
-  const body = readStory(sources, new Story(store, "body"), fib.subdocument("body"));
-  if (body.fields.inCode) throw damaged(`a field after text/${store.lists.text.count} never ends`);
+  readStory(sources, new Story(store, "body"), fib.subdocument("body"));
 
   const authors = [...stringsIn(fib.structure("commentAuthors"))];
   for (const kind of ["footnote", "endnote", "comment"] as const) {

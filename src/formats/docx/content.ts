@@ -75,6 +75,7 @@ export class ContentHandler implements XmlHandler {
       case "w:sdtEndPr":
       case "w:tblGrid":
       case "w:tcBorders":
+      case "w:pPrChange":
       case "w:tblPrChange":
       case "w:trPrChange":
       case "w:tcPrChange":

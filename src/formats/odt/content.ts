@@ -18,6 +18,14 @@ const UNSHOWN_PATTERN = /^text:.*-source$|:(date-string|sender-initials|creator-
 const SHAPE = /^draw:(text-box|custom-shape|rect|ellipse|circle|caption|polygon|polyline|path|line|connector|measure)$/;
 const MARGIN = /^style:(header|footer)(-left|-first)?$|^loext:(header|footer)-first$/;
 
+/** What the links of a part point at. */
+export interface Links {
+  /** The name of a part, if it is in the package. */
+  partOf(link: string | undefined): string | undefined;
+  /** Whether it is an embedded document, and not a chart or a formula. */
+  isDocument(link: string | undefined): boolean;
+}
+
 /** A picture's description follows it, and of several pictures in a frame only the first is shown. */
 interface Frame {
   picture?: string;
@@ -46,8 +54,7 @@ export class ContentHandler implements XmlHandler {
   constructor(
     private readonly store: StoreWriter,
     private readonly styles: OdtStyles,
-    /** The name of the part that a link points at, if it is in the package. */
-    private readonly partOf: (link: string | undefined) => string | undefined,
+    private readonly links: Links,
   ) {
     this.spans = new Spans(new Story(store, "body"));
   }
@@ -161,13 +168,13 @@ export class ContentHandler implements XmlHandler {
           this.frame = frame;
         };
       case "draw:image":
-        frame.picture ??= this.partOf(attributes.get("xlink:href"));
+        frame.picture ??= this.links.partOf(attributes.get("xlink:href"));
         return SKIP;
       case "draw:object":
       case "draw:object-ole": {
         const link = attributes.get("xlink:href");
         if (link) story.addObject(link);
-        frame.isChart = name === "draw:object";
+        frame.isChart = name === "draw:object" && !this.links.isDocument(link);
         return SKIP;
       }
       case "svg:desc":

@@ -6,7 +6,7 @@ import { fileInEntry, openDocumentExtension } from "../wordprocessing/ole-object
 import { passwordRequired } from "../wordprocessing/protection.ts";
 import type { WordFile } from "../wordprocessing/word-file.ts";
 import { partScanner, type ScanPart } from "../wordprocessing/xml-parts.ts";
-import { ContentHandler } from "./content.ts";
+import { ContentHandler, type Links } from "./content.ts";
 import { PREFIXES } from "./markup.ts";
 import { OdtStyles } from "./styles.ts";
 
@@ -34,8 +34,8 @@ async function* packageOf(zip: Zip, folder: string, mediaType: string): AsyncGen
   for (const entry of zip.entries) {
     if (entry.name.startsWith(folder)) parts.set(entry.name.slice(folder.length), await entry.read());
   }
-  const listed = [...parts.keys()].filter((name) => /^[\w./-]+$/.test(name) && name !== "mimetype");
-  const entries = [["/", mediaType], ...listed.map((name) => [name, ""])].map(
+  const listed = [...parts.keys()].filter((name) => !/[<&"]/.test(name) && name !== "mimetype");
+  const entries = [["/", mediaType], ...listed.map((name) => [name, name.endsWith(".xml") ? "text/xml" : ""])].map(
     ([path, type]) => `<manifest:file-entry manifest:full-path="${path}" manifest:media-type="${type}"/>`,
   );
   const namespace = 'xmlns:manifest="urn:oasis:names:tc:opendocument:xmlns:manifest:1.0"';
@@ -56,19 +56,24 @@ export async function openOdt(input: Input): Promise<WordFile> {
   if (!main) throw new LocusError("damaged-file", "the package has no 'content.xml'; save the file again");
   const scan = partScanner(input, PREFIXES, main);
   const types = await readManifest(zip, scan);
+  const folderOf = (link = "") => posix.normalize(`${link.replace(/^#/, "")}/`);
+  const typeOf = (link?: string) => types.get(folderOf(link)) ?? "";
+  const links: Links = {
+    partOf: (link) => findLinked(zip, link)?.name,
+    isDocument: (link) => openDocumentExtension(typeOf(link)) !== undefined,
+  };
   return {
     async read(store) {
       const styles = new OdtStyles();
       for (const part of [zip.find("styles.xml"), main]) {
-        await scan(part, new ContentHandler(store, styles, (link) => findLinked(zip, link)?.name));
+        await scan(part, new ContentHandler(store, styles, links));
       }
     },
     picture: (name) => zip.find(name)?.stream() ?? [],
     async object(link) {
       const entry = findLinked(zip, link);
       if (entry) return fileInEntry(entry, input.limits);
-      const folder = posix.normalize(`${link}/`);
-      const mediaType = types.get(folder) ?? "";
+      const [folder, mediaType] = [folderOf(link), typeOf(link)];
       const extension = openDocumentExtension(mediaType);
       if (!extension) return undefined;
       return { name: posix.basename(folder) + extension, content: () => packageOf(zip, folder, mediaType) };

@@ -1,13 +1,13 @@
 import { limitExceeded } from "../../model/limits.ts";
 import type { Reader } from "../../model/reader.ts";
-import { openStore, type StoreSummary, StoreWriter } from "../wordprocessing/store.ts";
+import { openStore, STORE_REVISION, type StoreSummary, StoreWriter } from "../wordprocessing/store.ts";
 import { tablesOf } from "../wordprocessing/stored-tables.ts";
 import { reader as textReader, utf8Text } from "./reader.ts";
 
 const STRUCTURE_PART = "structure";
 
 export const reader: Reader = {
-  revision: textReader.revision + 1,
+  revision: textReader.revision + STORE_REVISION + 1,
 
   async build(part, input, out) {
     if (part !== STRUCTURE_PART) return textReader.build(part, input, out);

@@ -1,5 +1,6 @@
 // The files that OLE objects hold ([MS-OLEDS]).
 import { type ByteSource, bufferSource, chunksOf, sliceOf } from "../../model/bytes.ts";
+import { LocusError } from "../../model/errors.ts";
 import type { Limits } from "../../model/limits.ts";
 import { decodeMixed } from "../containers/legacy-encodings.ts";
 import { isOle, type OleStorage, openOle } from "../containers/ole.ts";
@@ -25,7 +26,9 @@ const OPEN_DOCUMENT_TYPES = new Map(Object.entries({ spreadsheet: ".ods", text: 
 
 const PACKAGE_KIND = 2;
 const PACKAGE_HEAD_BYTES = 8192;
-const DEEPEST_STORAGE = 8;
+const MOST_STORAGES = 256;
+/** [MS-CFB] 2.6.1. */
+const STREAM_NAME = /^[^/\\:!]{1,31}$/;
 
 const fileOf = (name: string, bytes: ByteSource): EmbeddedFile => ({ name, content: () => chunksOf(bytes) });
 
@@ -44,27 +47,38 @@ function packagedFile(stream: ByteSource): EmbeddedFile | undefined {
   return fileOf(name, sliceOf(stream, sizeAt + 4, sizeAt + 4 + head.readUInt32LE(sizeAt)));
 }
 
-async function zippedExtension(bytes: ByteSource, limits: Limits): Promise<string> {
+/** Undefined for an OpenDocument chart or formula. */
+async function zippedExtension(bytes: ByteSource, limits: Limits): Promise<string | undefined> {
   if (bytes.read(0, 2).toString() !== "PK") return ".bin";
   const zip = await openZip(bytes, limits);
-  const mediaType = (await zip.find("mimetype")?.read())?.toString() ?? "";
-  return ZIPPED_TYPES.find(([part]) => zip.find(part))?.[1] ?? openDocumentExtension(mediaType) ?? ".zip";
+  const mediaType = (await zip.find("mimetype")?.read())?.toString();
+  if (mediaType !== undefined) return openDocumentExtension(mediaType);
+  return ZIPPED_TYPES.find(([part]) => zip.find(part))?.[1] ?? ".zip";
 }
 
-/** Every stream under a storage. The depth is bounded because damaged storages can hold each other. */
-function* streamsIn(storage: OleStorage, path: string, depth: number): Generator<[string, ByteSource]> {
-  for (const name of storage.names) {
-    const stream = storage.stream(name);
-    const inner = depth < DEEPEST_STORAGE ? storage.storage(name) : undefined;
-    if (stream) yield [`${path}/${name}`, stream];
-    else if (inner) yield* streamsIn(inner, `${path}/${name}`, depth + 1);
+/** Every stream under a storage, by path. */
+function streamsIn(root: OleStorage): Map<string, ByteSource> {
+  const streams = new Map<string, ByteSource>();
+  const storages: [path: string, storage: OleStorage][] = [["", root]];
+  for (const [path, storage] of storages) {
+    for (const name of storage.names.filter((name) => STREAM_NAME.test(name))) {
+      const [stream, inner] = [storage.stream(name), storage.storage(name)];
+      if (stream) streams.set(`${path}/${name}`, stream);
+      else if (inner) storages.push([`${path}/${name}`, inner]);
+    }
+    if (storages.length > MOST_STORAGES) {
+      throw new LocusError("damaged-file", "the folders of an embedded object hold each other; insert it again");
+    }
   }
+  return streams;
 }
 
 async function* compoundFileOf(storage: OleStorage): AsyncGenerator<Buffer> {
   const { default: cfb } = await import("cfb");
   const file = cfb.utils.cfb_new();
-  for (const [path, stream] of streamsIn(storage, "", 0)) cfb.utils.cfb_add(file, path, stream.read(0, stream.size));
+  for (const [path, stream] of streamsIn(storage)) {
+    cfb.utils.cfb_add(file, path, stream.read(0, stream.size), { unsafe: true });
+  }
   yield Buffer.from(cfb.write(file, { type: "buffer" }));
 }
 
@@ -77,7 +91,8 @@ export async function fileInStorage(
   const compound = COMPOUND_TYPES.find(([main]) => storage.stream(main));
   if (compound) return { name: stem + compound[1], content: () => compoundFileOf(storage) };
   const zipped = storage.stream("Package") ?? storage.stream("package_stream");
-  if (zipped) return fileOf(stem + (await zippedExtension(zipped, limits)), zipped);
+  const extension = zipped && (await zippedExtension(zipped, limits));
+  if (zipped && extension) return fileOf(stem + extension, zipped);
   const contents = storage.stream("CONTENTS");
   if (contents?.read(0, 4).toString() === "%PDF") return fileOf(`${stem}.pdf`, contents);
   const native = storage.stream("\x01Ole10Native");

@@ -4,11 +4,10 @@ import { type Content, type Document, PROSE_KINDS } from "../../model/document.t
 import type { Prose } from "../../model/prose.ts";
 import type { Input, Reader } from "../../model/reader.ts";
 import { type Attachment, AttachmentWriter, filesIn, picturesIn } from "../workbook/attachments.ts";
-import { openStore, type Store, type StoreSummary, StoreWriter } from "./store.ts";
+import { openStore, STORE_REVISION, type Store, type StoreSummary, StoreWriter } from "./store.ts";
 import { tablesOf } from "./stored-tables.ts";
 import type { WordFile } from "./word-file.ts";
 
-const STORE_REVISION = 1;
 const PARTS = { text: "text", pictures: "pictures", files: "files" };
 
 async function copyPictures(file: WordFile, store: Store, out: ByteSink): Promise<Attachment[]> {

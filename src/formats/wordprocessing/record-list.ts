@@ -1,5 +1,6 @@
 // Lists of JSON records in an index. Several may be written at once, their blocks interleaved.
 import type { ByteSink, ByteSource } from "../../model/bytes.ts";
+import { type Limits, limitExceeded } from "../../model/limits.ts";
 import { BLOCK_BYTES, type Directory, DirectoryWriter, itemsBetween } from "../containers/block-directory.ts";
 
 export class ListWriter<Item> {
@@ -8,7 +9,10 @@ export class ListWriter<Item> {
   private records: string[] = [];
   private size = 0;
 
-  constructor(private readonly out: ByteSink) {}
+  constructor(
+    private readonly out: ByteSink,
+    private readonly limits: Limits,
+  ) {}
 
   add(item: Item): void {
     const record = JSON.stringify(item);
@@ -26,6 +30,8 @@ export class ListWriter<Item> {
   private flush(): void {
     if (this.records.length === 0) return;
     const start = this.out.size;
+    // Repeated rows and cells can make far more text than the file holds.
+    if (start > this.limits.inflatedBytes) throw limitExceeded(this.limits, "inflatedBytes", "the document's text");
     this.out.write(Buffer.from(`[${this.records.join()}]`));
     this.directory.add(this.records.length, start, this.out.size);
     this.records = [];

@@ -8,6 +8,9 @@ import type { Index } from "../../model/reader.ts";
 import type { Directory } from "../containers/block-directory.ts";
 import { ListWriter, StoredList } from "./record-list.ts";
 
+/** Raise it whenever the store, or what a story makes of a document, changes. */
+export const STORE_REVISION = 1;
+
 /** The cells that hold something, left to right: each its column, then its paragraphs. */
 export type StoredRow = [column: number, ...paragraphs: string[]][];
 
@@ -63,7 +66,7 @@ export class StoreWriter {
     out: ByteSink,
     readonly limits: Limits,
   ) {
-    this.lists = eachList(() => new ListWriter(out));
+    this.lists = eachList(() => new ListWriter(out, limits));
   }
 
   /**

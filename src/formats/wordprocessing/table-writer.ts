@@ -1,3 +1,4 @@
+import { clip, isEmptyArea } from "../../model/area.ts";
 import { limitExceeded } from "../../model/limits.ts";
 import type { StoredRow, StoreWriter } from "./store.ts";
 
@@ -86,8 +87,8 @@ export class TableWriter {
     const mergesBefore = merges.count;
     const inOrder = [...this.merged].sort((a, b) => a.top - b.top || a.left - b.left);
     for (const { top, left, bottom, right } of inOrder) {
-      if (top > rowCount || left > columnCount) continue;
-      merges.add({ top, left, bottom: Math.min(bottom, rowCount), right: Math.min(right, columnCount) });
+      const inside = clip({ top, left, bottom, right }, { rowCount, columnCount });
+      if (!isEmptyArea(inside) && (inside.bottom > top || inside.right > left)) merges.add(inside);
     }
     const mergeCount = merges.count - mergesBefore;
     tables.add({ name, rowCount, columnCount, headerRows, rowsBefore, mergesBefore, mergeCount });

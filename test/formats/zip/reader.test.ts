@@ -1,18 +1,10 @@
-import { zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { reader } from "../../../src/formats/zip/reader.ts";
 import { memoryInput, openDocument } from "../../support/documents.ts";
 import { expectToSurviveMutations } from "../../support/mutations.ts";
+import { bytesIn, zipOf } from "../../support/word-documents.ts";
 
-const zipOf = (files) =>
-  zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, Buffer.from(text)])), {
-    mtime: "2024-01-01",
-  });
-
-async function contentOf(member) {
-  const bytes = await member.bytes();
-  return bytes.read(0, bytes.size).toString();
-}
+const contentOf = async (member) => (await bytesIn(member)).toString();
 
 test("lists files, without folders and Finder data", async () => {
   const archive = zipOf({ "año/": "", "año/a.csv": "x,y", "__MACOSX/año/._a.csv": "?", ".DS_Store": "?", empty: "" });
