@@ -1,71 +1,20 @@
-import { around, type Box, middleY, widthOf } from "./box.ts";
+import { around, type Box, sharedHeight, widthOf } from "./box.ts";
 import { isRightToLeft } from "./characters.ts";
-import { countOf, median, shareOf } from "./tallies.ts";
+import { FEWEST_LINES, type Gutter, guttersOf, rulesAcross } from "./gutters.ts";
+import { countOf, shareOf } from "./tallies.ts";
 import { type Line, lineOf, linesOf, phrasesOf, type Word } from "./words.ts";
 
-/** A blank strip down lines `first` to `last`, with text on both sides. */
-interface Gutter {
-  readonly left: number;
-  readonly right: number;
-  readonly first: number;
-  last: number;
-}
+/** For reading, the wrapped cells of a row may be taken as columns. For finding tables, they must stay together. */
+type Purpose = "reading" | "tables";
 
 // Distances are in font sizes.
-const NARROWEST_GUTTER = 0.7;
 const NARROWEST_COLUMN = 7;
 const CELL_GAP = 1.5;
 /** A line this far from the columns is a running head or foot. */
 const MARGIN_GAP = 1.2;
-const FEWEST_LINES = 3;
-/** Bounds on the work that a page of scattered text, such as a map, can cause. */
-const MOST_GUTTERS = 60;
+/** More lines than a table's header or one of its rows is likely to have. */
+const TALL = 12;
 const DEEPEST_SPLIT = 12;
-
-function blanksOf(line: Line, least: number): [left: number, right: number][] {
-  const blanks: [number, number][] = [];
-  let edge = -Infinity;
-  for (const { left, right } of line.words) {
-    if (left - edge >= least) blanks.push([edge, left]);
-    edge = Math.max(edge, right);
-  }
-  return [...blanks, [edge, Infinity]];
-}
-
-/** The tallest blank strips, tallest first. A level rule ends a strip that it crosses. */
-function guttersOf(lines: readonly Line[], rules: readonly Box[]): Gutter[] {
-  const least = NARROWEST_GUTTER * median(lines.map(({ size }) => size));
-  const bounds = around(lines);
-  const found: Gutter[] = [];
-  let open: Gutter[] = [];
-  for (const [index, line] of lines.entries()) {
-    const above = lines[index - 1]?.baseline ?? line.baseline;
-    const between = rules.filter((rule) => middleY(rule) > above && middleY(rule) < line.baseline);
-    const next = new Map<string, Gutter>();
-    const keep = (left: number, right: number, first: number) => {
-      const key = `${left} ${right}`;
-      if (right - left >= least && !next.has(key)) next.set(key, { left, right, first, last: index });
-    };
-    const blanks = blanksOf(line, least);
-    for (const gutter of open) {
-      const crossed = between.some((rule) => rule.left < gutter.left + 1 && rule.right > gutter.right - 1);
-      const inside = crossed
-        ? []
-        : blanks.filter(([left, right]) => Math.min(right, gutter.right) - Math.max(left, gutter.left) >= least);
-      for (const [left, right] of inside)
-        keep(Math.max(left, gutter.left), Math.min(right, gutter.right), gutter.first);
-      if (inside.length === 0) found.push(gutter);
-    }
-    for (const [left, right] of blanks) keep(left, right, index);
-    open = [...next.values()];
-  }
-  return [...found, ...open]
-    .filter(
-      ({ left, right, first, last }) => left > bounds.left && right < bounds.right && last - first + 1 >= FEWEST_LINES,
-    )
-    .sort((a, b) => b.last - b.first - (a.last - a.first) || b.right - b.left - (a.right - a.left))
-    .slice(0, MOST_GUTTERS);
-}
 
 const rawText = (line: Line) => line.words.map(({ text }) => text).join(" ");
 
@@ -94,22 +43,49 @@ function arePaintedApart(left: readonly Line[], right: readonly Line[]): boolean
   return changes <= 1 + Math.min(left.length, right.length) / 8;
 }
 
-function areColumns(left: readonly Line[], right: readonly Line[]): boolean {
-  if (left.length === 0 || right.length === 0) return false;
-  const [leftCells, rightCells] = [left, right].map((lines) => lines.map((line) => phrasesOf(line, CELL_GAP)));
-  const nearest = [leftCells.map((cells) => cells[cells.length - 1]), rightCells.map((cells) => cells[0])];
-  const proseSides = countOf(nearest, isProse);
-  if (proseSides === 2) return true;
-  if ([left, right].some((lines) => widthOf(around(lines)) < NARROWEST_COLUMN * lines[0].size)) return false;
-  const [fewer, more] = left.length < right.length ? [left, right] : [right, left];
-  if (proseSides === 1) {
-    const level = shareOf(fewer, (line) => more.some((other) => Math.abs(other.baseline - line.baseline) < 1));
-    return arePaintedApart(left, right) || (fewer.length >= FEWEST_LINES && level < 0.4 && more.length > 5);
-  }
-  const startsWordy = (lines: readonly Line[][]) => shareOf(lines, (cells) => isWordy(cells[0])) > 0.5;
-  return (
-    fewer.length >= FEWEST_LINES && arePaintedApart(left, right) && startsWordy(leftCells) && startsWordy(rightCells)
+/** The text on one side of a gutter. */
+interface Side {
+  readonly lines: readonly Line[];
+  readonly cells: readonly Line[][];
+}
+
+function sideOf(beside: readonly Line[], isOnSide: (word: Word) => boolean): Side {
+  const lines = beside.flatMap(({ words }) => (words.some(isOnSide) ? [lineOf(words.filter(isOnSide))] : []));
+  return { lines, cells: lines.map((line) => phrasesOf(line, CELL_GAP)) };
+}
+
+const startsWordy = ({ cells }: Side) => shareOf(cells, ([first]) => isWordy(first)) > 0.5;
+const isTabular = (side: Side) => startsWordy(side) && shareOf(side.cells, (cells) => cells.length > 1) > 0.6;
+
+/** Whether rules run the whole width of this side and no further. */
+function hasOwnRules({ lines }: Side, rules: readonly Box[]): boolean {
+  const box = around(lines);
+  const slack = 2 * lines[0].size;
+  return rules.some(
+    (rule) =>
+      sharedHeight(rule, box) > -slack &&
+      Math.abs(rule.left - box.left) < slack &&
+      Math.abs(rule.right - box.right) < 2 * slack,
   );
+}
+
+function areColumns(left: Side, right: Side, rules: readonly Box[], purpose: Purpose): boolean {
+  const sides = [left, right];
+  const [fewer, more] = sides.map(({ lines }) => lines).sort((a, b) => a.length - b.length);
+  if (fewer.length === 0) return false;
+  const proseSides = countOf(
+    [left.cells.map((cells) => cells[cells.length - 1]), right.cells.map(([first]) => first)],
+    isProse,
+  );
+  if (proseSides === 2) return true;
+  if (sides.some(({ lines }) => widthOf(around(lines)) < NARROWEST_COLUMN * lines[0].size)) return false;
+  const level = shareOf(fewer, (line) => more.some((other) => Math.abs(other.baseline - line.baseline) < 1));
+  const apart = arePaintedApart(left.lines, right.lines);
+  if (proseSides === 1 && (apart || (fewer.length >= FEWEST_LINES && level < 0.4 && more.length > 5))) return true;
+  if (fewer.length < FEWEST_LINES || !sides.every(startsWordy)) return false;
+  if (sides.every(isTabular) && (apart || sides.every((side) => hasOwnRules(side, rules)))) return true;
+  if (fewer.length < TALL) return apart && purpose === "reading";
+  return apart || (level < 0.5 && fewer.length > 0.7 * more.length);
 }
 
 function withoutMargins(lines: readonly Line[], { first, last }: Gutter): [first: number, last: number] {
@@ -120,25 +96,34 @@ function withoutMargins(lines: readonly Line[], { first, last }: Gutter): [first
   ];
 }
 
-const wordsIn = (lines: readonly Line[]) => lines.flatMap(({ words }) => words);
-
-function sideOf(lines: readonly Line[], isOnSide: (word: Word) => boolean): Line[] {
-  return lines.flatMap(({ words }) => (words.some(isOnSide) ? [lineOf(words.filter(isOnSide))] : []));
+/** Whether a gutter is short and ends at a rule, as one between the cells of a row does. */
+function isWithinRow(gutter: Gutter, lines: readonly Line[], rules: readonly Box[]): boolean {
+  const isRuledAbove = (index: number) =>
+    index > 0 && index < lines.length && rulesAcross(gutter, rules, lines[index - 1], lines[index]).length > 0;
+  return gutter.last - gutter.first < TALL && (isRuledAbove(gutter.first) || isRuledAbove(gutter.last + 1));
 }
 
 /** Cuts a page into blocks without columns, in reading order. `rules` are its level lines. */
-export function blocksOf(words: readonly Word[], rules: readonly Box[], depth = 0): Line[][] {
+export function blocksOf(words: readonly Word[], rules: readonly Box[], purpose: Purpose, depth = 0): Line[][] {
   if (words.length === 0) return [];
   const lines = linesOf(words);
   for (const gutter of depth < DEEPEST_SPLIT ? guttersOf(lines, rules) : []) {
+    if (purpose === "tables" && isWithinRow(gutter, lines, rules)) continue;
     const [first, last] = withoutMargins(lines, gutter);
     const beside = lines.slice(first, last + 1);
     const left = sideOf(beside, (word) => word.left < gutter.right);
     const right = sideOf(beside, (word) => word.left >= gutter.right);
-    if (!areColumns(left, right)) continue;
-    const columns = isRightToLeft(beside.map(rawText).join("")) ? [right, left] : [left, right];
+    if (!areColumns(left, right, rules, purpose)) continue;
+    const columns = isRightToLeft(beside.map(rawText).join("")) ? [right.lines, left.lines] : [left.lines, right.lines];
     const parts = [lines.slice(0, first), ...columns, lines.slice(last + 1)];
-    return parts.flatMap((part) => blocksOf(wordsIn(part), rules, depth + 1));
+    return parts.flatMap((part) =>
+      blocksOf(
+        part.flatMap((line) => line.words),
+        rules,
+        purpose,
+        depth + 1,
+      ),
+    );
   }
   return [lines];
 }

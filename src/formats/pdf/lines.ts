@@ -8,7 +8,7 @@ import { textOfLine, wordsByAngle } from "./words.ts";
 /** A page's lines in reading order. Text that runs in another direction than most comes last. */
 export function readLines({ glyphs, artwork }: Drawing): Passage[] {
   return wordsByAngle(glyphs).flatMap(({ angle, words }) =>
-    blocksOf(words, rulesOf(turnedArtwork(artwork, angle)).level)
+    blocksOf(words, rulesOf(turnedArtwork(artwork, angle)).level, "reading")
       .flat()
       .map((line) => ({ text: textOfLine(line), extra: { box: published(transformed(line, rotation(angle))) } })),
   );

@@ -1,3 +1,4 @@
+import type { Fill } from "../artwork.ts";
 import { isProse } from "../blocks.ts";
 import { around, type Box, heightOf, holdsMiddle, middleX, sharedWidth, touches, widthOf } from "../box.ts";
 import { countOf, groupBy, median, shareOf } from "../tallies.ts";
@@ -14,25 +15,18 @@ interface Candidate {
   readonly columns: readonly TableCell[][];
   /** The share of its places that are filled. */
   readonly density: number;
+  /** The share of cells that line up, by an edge or their middle, with another in their column. */
+  readonly alignment: number;
 }
 
 /** In points. */
 const ALIGNED = 2;
+const FEWEST_BARS = 4;
 
 const boxOf = ({ pieces }: TableCell) => around(pieces);
 const textsOf = (cells: readonly TableCell[]) => cells.map(textOfCell);
 
-function candidateOf(cells: readonly TableCell[]): Candidate {
-  const allRows = [...groupBy(cells, ({ top }) => top).values()];
-  const rows = allRows.filter((row) => row.length > 1);
-  const columns = [...groupBy(cells, ({ first }) => first)].sort(([a], [b]) => a - b).map(([, column]) => column);
-  const filled = cells.reduce((sum, cell) => sum + (cell.bottom - cell.top + 1) * (cell.last - cell.first + 1), 0);
-  const size = median(cells.map(({ pieces }) => pieces[0].size));
-  return { box: around(cells.map(boxOf)), size, rows, columns, density: filled / (allRows.length * columns.length) };
-}
-
-/** The share of cells that line up, by an edge or their middle, with another in their column. */
-function alignment({ columns }: Candidate): number {
+function alignmentOf(columns: readonly TableCell[][]): number {
   const marks = [(box: Box) => box.left, (box: Box) => box.right, middleX];
   const aligned = columns.flatMap((column) => {
     const boxes = column.map(boxOf);
@@ -41,6 +35,22 @@ function alignment({ columns }: Candidate): number {
     );
   });
   return shareOf(aligned, Boolean);
+}
+
+function candidateOf(cells: readonly TableCell[]): Candidate {
+  const allRows = [...groupBy(cells, ({ top }) => top).values()];
+  const rows = allRows.filter((row) => row.length > 1);
+  const columns = [...groupBy(cells, ({ first }) => first)].sort(([a], [b]) => a - b).map(([, column]) => column);
+  const filled = cells.reduce((sum, cell) => sum + (cell.bottom - cell.top + 1) * (cell.last - cell.first + 1), 0);
+  const size = median(cells.map(({ pieces }) => pieces[0].size));
+  return {
+    box: around(cells.map(boxOf)),
+    size,
+    rows,
+    columns,
+    alignment: alignmentOf(columns),
+    density: filled / (allRows.length * columns.length),
+  };
 }
 
 /** Whether a column or a row counts up or down in round, even steps, as an axis does. */
@@ -56,42 +66,55 @@ function isScale(cells: readonly TableCell[]): boolean {
   );
 }
 
-function isChart(candidate: Candidate, { shapes, rules }: Sheet): boolean {
-  const { box, size, density, columns } = candidate;
-  const isLarge = (shape: Box) =>
+/** Whether rectangles of one colour and thickness stand on one line, with several lengths. */
+function hasBars(fills: readonly Fill[]): boolean {
+  const differ = (keyOf: (fill: Fill) => number[], lengthOf: (fill: Fill) => number) =>
+    [...groupBy(fills, (fill) => `${fill.colour} ${keyOf(fill).map(Math.round)}`).values()].some(
+      (bars) => new Set(bars.map((bar) => Math.round(lengthOf(bar) / ALIGNED))).size >= FEWEST_BARS,
+    );
+  return (
+    differ((fill) => [fill.bottom, widthOf(fill)], heightOf) || differ((fill) => [fill.left, heightOf(fill)], widthOf)
+  );
+}
+
+/** No one sign settles it: tables have slanting lines, empty cells and columns of even steps too. */
+function isChart(candidate: Candidate, { artwork, rules }: Sheet): boolean {
+  const { box, size, density, alignment, rows, columns } = candidate;
+  const isDrawnIn = (shape: Box) =>
+    touches(shape, box) &&
     Math.max(widthOf(shape), heightOf(shape)) > 2 * size &&
-    widthOf(shape) < 1.5 * widthOf(box) &&
-    !holdsAll(shape, box);
-  const drawn = countOf(shapes, (shape) => isLarge(shape) && touches(shape, box));
+    widthOf(shape) * heightOf(shape) < 2 * widthOf(box) * heightOf(box);
+  const drawn = countOf(artwork.shapes, isDrawnIn);
   const pieces = columns.flat().flatMap((cell) => cell.pieces);
   const isStruck = (piece: Box) =>
     rules.upright.some(
       (rule) =>
-        rule.left > piece.left + 2 && rule.left < piece.right - 2 && rule.top < piece.top && rule.bottom > piece.bottom,
+        sharedWidth(rule, piece) === 0 &&
+        Math.abs(rule.left - middleX(piece)) < widthOf(piece) / 2 - ALIGNED &&
+        rule.top < piece.top &&
+        rule.bottom > piece.bottom,
     );
-  const uprights = new Set(
-    rules.upright
-      .filter((rule) => holdsMiddle(box, rule) && heightOf(rule) > size / 2)
-      .map(({ left }) => Math.round(left / size)),
-  );
+  const uprights = rules.upright.filter((rule) => holdsMiddle(box, rule) && heightOf(rule) > size / 2);
   const signs = [
-    drawn > 1,
     drawn > 0,
+    drawn > 1,
+    hasBars(
+      artwork.fills.filter(
+        (fill) =>
+          touches(fill, box) &&
+          !pieces.some((piece) => holdsMiddle(fill, piece) && widthOf(piece) > widthOf(fill) * 0.8),
+      ),
+    ),
     density < 0.6,
-    density < 0.3,
-    alignment(candidate) < 0.75,
+    density < 0.3 && alignment < 0.9,
+    alignment < 0.75,
     shareOf(pieces, isStruck) > 0.1,
-    uprights.size > 2 * columns.length + 1,
+    new Set(uprights.map(({ left }) => Math.round(left / size))).size > 2 * columns.length + 1,
     density < 0.8 && (isScale(columns[0]) || isScale(columns[columns.length - 1])),
   ];
-  return (
-    countOf(signs, Boolean) >=
-    (density > 0.9 && alignment(candidate) > 0.9 ? 3 : 2) + (density < 0.3 && alignment(candidate) > 0.9 ? 1 : 0)
-  );
+  const isRegular = density > 0.85 && alignment > 0.9 && rows.length > 3;
+  return countOf(signs, Boolean) >= (isRegular ? 4 : 2);
 }
-
-const holdsAll = (outer: Box, inner: Box) =>
-  outer.left <= inner.left && outer.right >= inner.right && outer.top <= inner.top && outer.bottom >= inner.bottom;
 
 /** Titles, perhaps numbered, each with a page number no lower than the last. */
 function isContents({ columns, rows }: Candidate): boolean {
@@ -118,7 +141,7 @@ function isAlignedTable(candidate: Candidate, { rules }: Sheet): boolean {
   );
   const figures = countOf(content.slice(1), (column) => shareOf(textsOf(column), isFigure) >= 0.5);
   const prose = countOf(content, (column) => isProse(column.flatMap(({ pieces }) => pieces)));
-  if (content.length < 2 || density < 0.35 || alignment(candidate) < 0.7 || isFormula(candidate)) return false;
+  if (content.length < 2 || density < 0.35 || candidate.alignment < 0.7 || isFormula(candidate)) return false;
   if (ruleCount >= 3) return prose < content.length || rows.length >= 3;
   if (isContents(candidate) || rows.length < 3) return ruleCount === 2 && figures > 1;
   if (figures > 0) return rows.length >= 4 || content.length > 2 || ruleCount > 0;
@@ -128,5 +151,7 @@ function isAlignedTable(candidate: Candidate, { rules }: Sheet): boolean {
 export function isTable(cells: readonly TableCell[], sheet: Sheet, framed: boolean): boolean {
   const candidate = candidateOf(cells);
   if (candidate.rows.length < 2 || isChart(candidate, sheet)) return false;
+  // The labels of a diagram are single letters and numbers, and do not fill a grid.
+  if (candidate.density < 0.9 && !textsOf(cells).some((text) => /\p{L}{3}|\p{Lo}|\d\d/u.test(text))) return false;
   return framed || isAlignedTable(candidate, sheet);
 }

@@ -55,7 +55,7 @@ export function findTables(drawing: Drawing): FoundTable[] {
   for (const frame of framesOf(sheet.rules)) {
     for (const lines of framedLines(frame, [...free], sheet)) consider(lines, true);
   }
-  for (const block of blocksOf([...free], sheet.rules.level)) {
+  for (const block of blocksOf([...free], sheet.rules.level, "tables")) {
     const chunkedLines = block.map((line) => chunked(line, sheet));
     for (const lines of alignedLines(chunkedLines, sheet)) consider(lines, false);
   }

@@ -41,9 +41,10 @@ const isFresh = (line: PiecedLine) =>
 
 function headerLength(lines: readonly PiecedLine[], rulesAbove: (line: PiecedLine) => readonly Box[]): number {
   const table = around(lines);
-  const ruled = lines.findIndex(
-    (line) => rulesAbove(line).reduce((sum, rule) => sum + sharedWidth(rule, table), 0) > 0.9 * widthOf(table),
-  );
+  const crossesTable = (rules: readonly Box[]) =>
+    rules.some(({ left }) => left < table.left + lines[0].size) &&
+    rules.reduce((sum, rule) => sum + sharedWidth(rule, table), 0) > 0.8 * widthOf(table);
+  const ruled = lines.findIndex((line) => crossesTable(rulesAbove(line)));
   if (
     ruled > 0 &&
     ruled <= MOST_HEADER_LINES &&
@@ -51,7 +52,8 @@ function headerLength(lines: readonly PiecedLine[], rulesAbove: (line: PiecedLin
     ruled < lines.length - 1
   )
     return ruled;
-  const firstData = lines.findIndex(isData);
+  const isBesideLabel = (i: number) => i > 0 && isStubOnly(lines[i - 1]) && pitchOf(lines[i - 1], lines[i]) < STAGGERED;
+  const firstData = lines.findIndex((line, i) => isData(line) || (hasAmounts(line) && isBesideLabel(i)));
   if (firstData < 0 || firstData > MOST_HEADER_LINES) return 0;
   const length = lines.slice(0, firstData).findLastIndex((line) => !isStubOnly(line)) + 1;
   return countOf(lines.slice(0, length), (line) => isFresh(line) && line.pieces.some(({ text }) => isFigure(text))) > 1

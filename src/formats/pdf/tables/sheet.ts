@@ -1,3 +1,4 @@
+import type { Artwork } from "../artwork.ts";
 import { type Box, middleX, middleY, rotation, sharedWidth, touches, transformed, widthOf } from "../box.ts";
 import type { Drawing } from "../drawing.ts";
 import { type Rules, rulesOf, turnedArtwork } from "../rules.ts";
@@ -20,7 +21,7 @@ export interface Sheet {
   /** Lines of text at right angles to the rest, each as one word. */
   readonly turned: readonly Word[];
   readonly rules: Rules;
-  readonly shapes: readonly Box[];
+  readonly artwork: Artwork;
   /** The usual space between words, in font sizes. */
   readonly space: number;
 }
@@ -41,19 +42,21 @@ const FIGURE_GAP = 0.42;
 const UNDERLINE_DEPTH = 0.25;
 const TYPED_RULE = /^[-_=─━—]{5,}$/;
 
+const isDots = ({ text }: Word) => /^[.·…]+$/.test(text);
+
+/** A few dots on their own mark a missing value. A long label leaves room for only a few, but they follow it closely. */
 function withoutLeaders({ words }: Line): Word[] {
-  const isDots = ({ text }: Word) => /^[.·…]+$/.test(text);
-  const runs = runsOf(
-    words,
-    (previous, word) => isDots(previous) && isDots(word) && word.left - previous.right < word.size,
-  );
-  const isLeader = (run: Word[]) =>
-    isDots(run[0]) &&
-    run
-      .map(({ text }) => text)
-      .join("")
-      .replaceAll("…", "..").length > 3;
-  return runs.filter((run) => !isLeader(run)).flat();
+  const isClose = (previous: Word, word: Word) => word.left - previous.right < word.size;
+  const runs = runsOf(words, (previous, word) => isDots(previous) && isDots(word) && isClose(previous, word));
+  const isLeader = (run: Word[], before?: Word) => {
+    if (!isDots(run[0])) return false;
+    const dots = run.reduce((count, { text }) => count + text.replaceAll("…", "...").length, 0);
+    return (
+      dots > 3 ||
+      (before !== undefined && run[0].text === "." && isClose(before, run[0]) && isSpaceBetween(before, run[0]))
+    );
+  };
+  return runs.filter((run, i) => !isLeader(run, runs[i - 1]?.at(-1))).flat();
 }
 
 function isUnderline(rule: Box, lines: readonly Line[], uprights: readonly Box[]): boolean {
@@ -102,7 +105,7 @@ export function sheetOf({ glyphs, artwork }: Drawing): Sheet | undefined {
       Math.abs(angle - main.angle) % 180 === 90 ? turnedWords(words, angle - main.angle) : [],
     ),
     rules: { ...rules, level: rules.level.filter((rule) => !isUnderline(rule, lines, rules.upright)) },
-    shapes: upright.shapes,
+    artwork: upright,
     space: usualSpace(lines),
   };
 }

@@ -68,8 +68,11 @@ export function widenSpans(lines: readonly PiecedLine[], divides: readonly Divid
     const isDivided = divides.some((divide) => isDrawnAt(divide, line));
     for (const piece of line.pieces) {
       if (allDrawn && (isDivided || line.pieces.length === 1)) widenToRules(piece, line, divides);
-      else if (!inHeader || widenToUnderline(piece, line, level, extents)) continue;
-      else if (piece.last > piece.first) widenToCentre(piece, line, extents);
+      else if (inHeader && widenToUnderline(piece, line, level, extents)) continue;
+      else if (
+        inHeader ? piece.last > piece.first : line.pieces.length === 1 && piece.first > 0 && piece.last > piece.first
+      )
+        widenToCentre(piece, line, extents);
     }
   }
 }
