@@ -7,7 +7,8 @@ interface CellFormat {
   /** In twips. */
   width: number;
   joinsLeft?: boolean;
-  joinsAbove?: boolean;
+  /** A VerticalMergeFlag. */
+  vertical?: number;
 }
 
 interface RowFormat {
@@ -18,7 +19,6 @@ interface RowFormat {
 
 const CELL_FORMAT_BYTES = 20;
 const HORIZONTAL_MERGE = 0x3;
-const MERGED_INTO_LEFT = 0x2;
 const VERTICAL_MERGE_SHIFT = 5;
 const MERGED_INTO_ABOVE = 1;
 /** Edges this close, in twips, differ only by rounding. */
@@ -28,12 +28,16 @@ const EDGE_TOLERANCE = 3;
 function definedRow(operand: Buffer): Omit<RowFormat, "isHeader"> {
   const count = operand.readUInt8(2);
   const edge = (i: number) => operand.readInt16LE(3 + 2 * i);
+  // Editions of the specification disagree on which value starts a horizontal merge, so the first one met does.
+  let starter = 0;
   const cells = Array.from({ length: count }, (_, i) => {
     const flags = operand[5 + 2 * count + i * CELL_FORMAT_BYTES] ?? 0;
+    const horizontal = flags & HORIZONTAL_MERGE;
+    starter = horizontal && (starter || horizontal);
     return {
       width: edge(i + 1) - edge(i),
-      joinsLeft: (flags & HORIZONTAL_MERGE) === MERGED_INTO_LEFT,
-      joinsAbove: ((flags >> VERTICAL_MERGE_SHIFT) & 3) === MERGED_INTO_ABOVE,
+      joinsLeft: horizontal !== starter,
+      vertical: (flags >> VERTICAL_MERGE_SHIFT) & 3,
     };
   });
   return { left: edge(0), cells };
@@ -50,7 +54,7 @@ function editCells(cells: CellFormat[], [sprm, operand]: Modifier): void {
   } else if (sprm === SPRM.mergeCells || sprm === SPRM.splitCells) {
     for (const cell of cells.slice(first + 1, second)) cell.joinsLeft = sprm === SPRM.mergeCells;
   } else if (sprm === SPRM.verticalMerge && cells[second]) {
-    cells[second].joinsAbove = operand[2] === MERGED_INTO_ABOVE;
+    cells[second].vertical = operand[2];
   }
 }
 
@@ -93,14 +97,14 @@ export class TableRows {
       const columns = edges.map((edge) => placeIn(lines, edge));
       grid.column = columns[0] + 1;
       for (const [i, paragraphs] of cells.entries()) {
-        grid.addCell(paragraphs, { colSpan: columns[i + 1] - columns[i], continues: mergeOf(format.cells[i]) });
+        grid.addCell(paragraphs, { colSpan: columns[i + 1] - columns[i], ...mergeOf(format.cells[i]) });
       }
       grid.endRow(format.isHeader);
     }
   }
 }
 
-function mergeOf(cell: CellFormat | undefined): CellShape["continues"] {
-  if (cell?.joinsLeft) return "left";
-  return cell?.joinsAbove ? "above" : undefined;
+function mergeOf(cell: CellFormat | undefined): CellShape {
+  if (cell?.joinsLeft) return { continues: "left" };
+  return { continues: cell?.vertical === MERGED_INTO_ABOVE ? "above" : undefined, mergesDown: Boolean(cell?.vertical) };
 }

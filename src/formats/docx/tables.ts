@@ -37,6 +37,7 @@ export class TableMarkup {
         return;
       case "w:vMerge":
       case "w:hMerge":
+        if (name === "w:vMerge") this.cell = { ...this.cell, mergesDown: true };
         if (valueIn(attributes) === "restart" || this.cell.continues === "left") return;
         this.cell = { ...this.cell, continues: name === "w:vMerge" ? "above" : "left" };
         return;

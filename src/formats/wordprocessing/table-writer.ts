@@ -7,6 +7,8 @@ export interface CellShape {
   readonly rowSpan?: number;
   /** Word marks a merged cell as the rest of a neighbour, and does not show what it holds. */
   readonly continues?: "above" | "left";
+  /** It is marked as part of a vertical merge, whether as the first cell or a later one. */
+  readonly mergesDown?: boolean;
 }
 
 interface PlacedCell {
@@ -15,6 +17,7 @@ interface PlacedCell {
   bottom: number;
   right: number;
   readonly isUsed: boolean;
+  readonly mergesDown: boolean;
 }
 
 /** Lays cells on a grid and stores it row by row. */
@@ -38,18 +41,19 @@ export class TableWriter {
     this.rowsBefore = store.lists.rows.count;
   }
 
-  addCell(paragraphs: readonly string[], { colSpan = 1, rowSpan = 1, continues }: CellShape = {}): void {
+  addCell(paragraphs: readonly string[], { colSpan = 1, rowSpan = 1, ...merge }: CellShape = {}): void {
     const { row, column: left } = this;
     const right = left + colSpan - 1;
     const { limits, lists } = this.store;
     if (right > limits.columns) throw limitExceeded(limits, "columns", `row ${row} of table ${lists.tables.count + 1}`);
     this.column = right + 1;
-    let cell = continues && (continues === "above" ? this.above.get(left) : this.previous);
+    const isUsed = paragraphs.length > 0;
+    let cell = this.continued(left, merge, isUsed);
     if (cell) {
       cell.bottom = row;
-      if (continues === "left") cell.right = Math.max(cell.right, right);
+      if (merge.continues === "left") cell.right = Math.max(cell.right, right);
     } else {
-      cell = { top: row, left, bottom: row + rowSpan - 1, right, isUsed: paragraphs.length > 0 };
+      cell = { top: row, left, bottom: row + rowSpan - 1, right, isUsed, mergesDown: merge.mergesDown === true };
       if (cell.isUsed) this.cells.push([left, ...paragraphs]);
     }
     if (cell.bottom > cell.top || cell.right > cell.left) this.merged.add(cell);
@@ -59,6 +63,13 @@ export class TableWriter {
     }
     this.current.set(cell.left, cell);
     this.previous = cell;
+  }
+
+  private continued(column: number, { continues }: CellShape, isUsed: boolean): PlacedCell | undefined {
+    if (continues !== "above") return continues && this.previous;
+    const above = this.above.get(column);
+    // Some writers never mark where a merge starts, and its text must not vanish into the cell above it.
+    return isUsed && !above?.mergesDown ? undefined : above;
   }
 
   endRow(isHeader = false, repeats = 1): void {

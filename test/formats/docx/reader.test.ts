@@ -139,6 +139,14 @@ test("lays out late rows and both kinds of merge, under a title", async () => {
   ]);
 });
 
+test("keeps the text of a merge whose start is not marked", async () => {
+  const rows = row(cell("Pier")) + row(cell("North", "<w:vMerge/>")) + row(cell("", "<w:vMerge/>"));
+  expect(await results(await open(`<w:tbl>${rows}</w:tbl>`), "tables")).toMatchObject([
+    { value: "Pier", extra: undefined },
+    { value: "North", extra: { rowSpan: 2, colSpan: 1 } },
+  ]);
+});
+
 test("finds any paragraph and cell of a long document", async () => {
   const numbers = Array.from({ length: 3000 }, (_, i) => i + 1);
   const table = `<w:tbl>${numbers.map((n) => row(cell(`left ${n}`) + cell(`right ${n}`))).join("")}</w:tbl>`;
