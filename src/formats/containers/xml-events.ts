@@ -51,6 +51,9 @@ class Scanner implements Attributes {
   /** Four offsets for each attribute of the current tag: the start and end of its name, then of its value. */
   private readonly spans: number[] = [];
   private spanCount = 0;
+  /** The names of the tag's first attributes, so that asking for several resolves each once. */
+  private readonly resolved: string[] = [];
+  private resolvedCount = 0;
 
   constructor(
     private readonly options: XmlOptions,
@@ -71,9 +74,12 @@ class Scanner implements Attributes {
   }
 
   get(name: string): string | undefined {
-    const { xml, spans } = this;
+    const { xml, spans, resolved } = this;
     for (let i = 0; i < this.spanCount; i += 4) {
-      if (this.names.find(xml, spans[i], spans[i + 1]).attribute === name) return this.valueAt(i);
+      if (i >> 2 === this.resolvedCount) {
+        resolved[this.resolvedCount++] = this.names.find(xml, spans[i], spans[i + 1]).attribute;
+      }
+      if (resolved[i >> 2] === name) return this.valueAt(i);
     }
     return undefined;
   }
@@ -159,6 +165,7 @@ class Scanner implements Attributes {
       const code = xml.charCodeAt(at);
       if (code === GREATER) {
         this.spanCount = count;
+        this.resolvedCount = 0;
         this.openElement(start, nameEnd);
         if (xml.charCodeAt(at - 1) === SLASH) this.closeElement();
         return at + 1;

@@ -5,9 +5,6 @@ import { type Attachment, AttachmentWriter } from "../workbook/attachments.ts";
 import { type Book, contentsOf } from "./book.ts";
 import { openSpreadsheet } from "./package.ts";
 
-/** An object of another program is one member at the top of the package. Charts and formulas are folders. */
-const EMBEDDED_FILE = /^Object ?\d+[^/]*$/;
-
 /** A picture that is only linked is not in the package, and is left out. */
 export async function buildPictures(input: Input, out: ByteSink): Promise<Attachment[]> {
   const zip = await openSpreadsheet(input);
@@ -15,14 +12,6 @@ export async function buildPictures(input: Input, out: ByteSink): Promise<Attach
   for (const { href, ...place } of contentsOf(await input.index<Book>("book")).pictures) {
     const entry = zip.find(href) ?? zip.find(unescapeUrl(href));
     if (entry) await writer.add(entry.name, () => entry.stream(), place);
-  }
-  return writer.list;
-}
-
-export async function buildFiles(input: Input, out: ByteSink): Promise<Attachment[]> {
-  const writer = new AttachmentWriter(out);
-  for (const entry of (await openSpreadsheet(input)).entries) {
-    if (EMBEDDED_FILE.test(entry.name)) await writer.add(entry.name, () => entry.stream());
   }
   return writer.list;
 }

@@ -10,8 +10,8 @@ export const reader: Reader = {
   // The scanners load only in the process that builds.
   async build(part, input, out) {
     if (part === "book") return (await import("./content.ts")).buildBook(input, out);
-    const { buildFiles, buildPictures } = await import("./pictures.ts");
-    return part === "pictures" ? buildPictures(input, out) : buildFiles(input, out);
+    if (part === "pictures") return (await import("./pictures.ts")).buildPictures(input, out);
+    return (await import("../workbook/embedded-files.ts")).buildFiles(input, out);
   },
 
   async open(input) {

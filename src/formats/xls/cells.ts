@@ -132,10 +132,10 @@ class SheetReader {
 
   private formula(fields: Fields): void {
     const { biff } = fields.dialect;
-    const place = this.place(fields, biff === 2);
+    const { row, column, format } = this.place(fields, biff === 2);
     const value = resultOf(fields.bytes(8));
     const tokens = biff < 5 ? { size: 1, bytes: Buffer.alloc(0) } : tokensIn(fields.skip(6));
-    this.pending = { ...place, value, tokens };
+    this.pending = { row, column, format, value, tokens };
   }
 
   private afterFormula(records: Records): void {

@@ -17,22 +17,26 @@ const HAS_PHONETICS = 4;
 const HAS_RUNS = 8;
 const RUN_BYTES = 4;
 
+interface Source {
+  more(): Buffer | undefined;
+  place(): string;
+}
+
+const FORMULA: Source = { more: () => undefined, place: () => "a formula" };
+
 /** Reads the fields of one record in order, running on into the CONTINUE records that `more` gives. */
 export class Fields {
-  private at = 0;
-
   constructor(
-    private piece: Buffer,
     readonly dialect: Dialect,
-    private readonly source: { more(): Buffer | undefined; place(): string } = {
-      more: () => undefined,
-      place: () => "a formula",
-    },
+    private piece: Buffer,
+    private at: number,
+    private end: number,
+    private readonly source = FORMULA,
   ) {}
 
   /** The bytes left before the next CONTINUE record. */
   get left(): number {
-    return this.piece.length - this.at;
+    return this.end - this.at;
   }
 
   hasMore(): boolean {
@@ -41,6 +45,7 @@ export class Fields {
       if (!piece) return false;
       this.piece = piece;
       this.at = 0;
+      this.end = piece.length;
     }
     return true;
   }
@@ -63,11 +68,14 @@ export class Fields {
   }
 
   f64(): number {
-    return this.bytes(8).readDoubleLE();
+    if (this.left < 8) return this.bytes(8).readDoubleLE();
+    this.at += 8;
+    return this.piece.readDoubleLE(this.at - 8);
   }
 
   skip(count: number): this {
-    for (let rest = count; rest > 0; ) rest -= this.take(rest).length;
+    if (count >= 0 && count <= this.left) this.at += count;
+    else for (let rest = count; rest > 0; ) rest -= this.take(rest).length;
     return this;
   }
 
@@ -80,7 +88,7 @@ export class Fields {
   rest(): Buffer {
     const pieces: Buffer[] = [];
     while (this.hasMore()) pieces.push(this.take(this.left));
-    return Buffer.concat(pieces);
+    return pieces.length === 1 ? pieces[0] : Buffer.concat(pieces);
   }
 
   /** A string of `length` characters, or before BIFF8 of so many bytes. */
@@ -117,6 +125,6 @@ export class Fields {
   }
 
   private requireMore(): void {
-    if (this.at >= this.piece.length && !this.hasMore()) throw damaged(`${this.source.place()} is cut short`);
+    if (this.at >= this.end && !this.hasMore()) throw damaged(`${this.source.place()} is cut short`);
   }
 }

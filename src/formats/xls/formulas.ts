@@ -79,8 +79,8 @@ class Decompiler {
     private readonly links: Links,
     private readonly origin: Origin | undefined,
   ) {
-    this.token = new Fields(bytes.subarray(0, size), dialect);
-    this.extra = new Fields(bytes.subarray(size), dialect);
+    this.token = new Fields(dialect, bytes, 0, size);
+    this.extra = new Fields(dialect, bytes, size, bytes.length);
     this.isUnicode = dialect.biff === 8;
   }
 
@@ -228,7 +228,7 @@ class Decompiler {
  * `origin`. One that cannot be read is `#UNKNOWN!`, so that it does not take the sheet's values with it.
  */
 export function formulaText(tokens: Tokens, dialect: Dialect, links: Links, origin?: Origin): string {
-  if (dialect.biff < 5) return UNKNOWN;
+  if (dialect.biff < 5 || tokens.size > tokens.bytes.length) return UNKNOWN;
   try {
     return new Decompiler(tokens, dialect, links, origin).text();
   } catch (error) {

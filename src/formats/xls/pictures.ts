@@ -1,8 +1,7 @@
 import { cellRef } from "../../model/area.ts";
-import { type ByteSink, type ByteSource, chunksOf, sliceOf } from "../../model/bytes.ts";
+import { type ByteSink, type ByteSource, sliceOf } from "../../model/bytes.ts";
 import type { Input } from "../../model/reader.ts";
 import { ART, bitmapFile, blipStore, findArtRecords, PROPERTY, shapeProperties } from "../containers/office-art.ts";
-import { isOle, openOle } from "../containers/ole.ts";
 import { type Attachment, AttachmentWriter } from "../workbook/attachments.ts";
 import type { Fields } from "./fields.ts";
 import { globalRecords, readGlobals } from "./globals.ts";
@@ -108,20 +107,6 @@ export async function buildPictures(input: Input, out: ByteSink): Promise<Attach
         if (picture) await writer.add(String(blip), () => [picture.bytes(input.limits)], { sheet, ...place });
       }
     }
-  }
-  return writer.list;
-}
-
-/** The streams in which an embedded object keeps a whole file: an Office package, a PDF, a workbook's records. */
-const FILE_STREAMS = ["Package", "package_stream", "CONTENTS", "Workbook"];
-
-export async function buildFiles({ bytes }: Input, out: ByteSink): Promise<Attachment[]> {
-  const writer = new AttachmentWriter(out);
-  const root = isOle(bytes) ? openOle(bytes) : undefined;
-  for (const name of root?.names.filter((entry) => entry.startsWith("MBD")).sort() ?? []) {
-    const storage = root?.storage(name);
-    const content = FILE_STREAMS.map((stream) => storage?.stream(stream)).find(Boolean);
-    if (content) await writer.add(name, () => chunksOf(content));
   }
   return writer.list;
 }

@@ -1,3 +1,4 @@
+import { isOle } from "../containers/ole.ts";
 import { sheetBySheet } from "../workbook/sheet-by-sheet.ts";
 
 // The parsers load only in the process that builds.
@@ -7,5 +8,6 @@ export const reader = sheetBySheet(1, {
   sheet: async (input, out, position) => (await import("./cells.ts")).buildSheet(input, out, position),
   names: async (input) => (await import("./names.ts")).buildNames(input),
   pictures: async (input, out) => (await import("./pictures.ts")).buildPictures(input, out),
-  files: async (input, out) => (await import("./pictures.ts")).buildFiles(input, out),
+  files: async (input, out) =>
+    isOle(input.bytes) ? (await import("../workbook/embedded-files.ts")).buildFiles(input, out) : [],
 });

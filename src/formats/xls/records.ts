@@ -62,17 +62,22 @@ export interface BookStream {
   readonly dialect: Dialect;
 }
 
-/** Serves small reads that move forward from one large one. */
-function windowOn(source: ByteSource): (start: number, end: number) => Buffer {
-  let window: Buffer = Buffer.alloc(0);
-  let from = 0;
-  return (start, end) => {
-    if (end > from + window.length) {
-      from = start;
-      window = source.read(start, Math.max(end, start + Math.min(CHUNK_BYTES, 2 * window.length)));
+/** Serves small reads that move forward from a few large ones. */
+class Window {
+  bytes: Buffer = Buffer.alloc(0);
+  private from = 0;
+
+  constructor(private readonly source: ByteSource) {}
+
+  /** Where `start` lies in `bytes`, which then reach `end`; undefined if the source does not. */
+  reach(start: number, end: number): number | undefined {
+    if (end > this.source.size) return undefined;
+    if (end > this.from + this.bytes.length) {
+      this.from = start;
+      this.bytes = this.source.read(start, Math.max(end, start + Math.min(CHUNK_BYTES, 2 * this.bytes.length)));
     }
-    return window.subarray(start - from, end - from);
-  };
+    return start - this.from;
+  }
 }
 
 /** Walks one substream, from its BOF record to its EOF, passing over those inside it, such as charts. */
@@ -81,8 +86,8 @@ export class Records {
   /** Where the current record's body lies in the stream. */
   start = 0;
   end: number;
-  private readonly stored;
-  private readonly decrypted;
+  private readonly stored: Window;
+  private readonly decrypted: Window;
 
   /** `what` names the substream in errors. */
   constructor(
@@ -90,8 +95,8 @@ export class Records {
     offset: number,
     private readonly what: string,
   ) {
-    this.stored = windowOn(stream.stored);
-    this.decrypted = stream.decrypted === stream.stored ? this.stored : windowOn(stream.decrypted);
+    this.stored = new Window(stream.stored);
+    this.decrypted = stream.decrypted === stream.stored ? this.stored : new Window(stream.decrypted);
     this.end = offset;
     if (!isBof(this.step())) throw damaged(`${what} does not start where the workbook says`);
   }
@@ -108,26 +113,32 @@ export class Records {
 
   /** Call it once a record. The CONTINUE records that its fields run on into are not met again. */
   fields(): Fields {
-    return new Fields(this.decrypted(this.start, this.end), this.stream.dialect, this);
+    const at = this.decrypted.reach(this.start, this.end) ?? this.cutShort();
+    return new Fields(this.stream.dialect, this.decrypted.bytes, at, at + this.end - this.start, this);
   }
 
   more(): Buffer | undefined {
-    const header = this.stored(this.end, this.end + HEADER_BYTES);
-    if (header.length < HEADER_BYTES || header.readUInt16LE() !== RECORD.continue) return undefined;
+    const header = this.stored.reach(this.end, this.end + HEADER_BYTES);
+    if (header === undefined || this.stored.bytes.readUInt16LE(header) !== RECORD.continue) return undefined;
     this.step();
-    return this.decrypted(this.start, this.end);
+    const at = this.decrypted.reach(this.start, this.end) ?? this.cutShort();
+    return this.decrypted.bytes.subarray(at, at + this.end - this.start);
   }
 
   place(): string {
     return `the record at byte ${this.start - HEADER_BYTES} of ${this.what}`;
   }
 
+  private cutShort(): never {
+    throw damaged(`${this.what} is cut short`);
+  }
+
   private step(): number {
-    const header = this.stored(this.end, this.end + HEADER_BYTES);
-    if (header.length < HEADER_BYTES) throw damaged(`${this.what} is cut short`);
-    this.type = header[0] | (header[1] << 8);
+    const at = this.stored.reach(this.end, this.end + HEADER_BYTES) ?? this.cutShort();
+    const { bytes } = this.stored;
+    this.type = bytes[at] | (bytes[at + 1] << 8);
     this.start = this.end + HEADER_BYTES;
-    this.end = this.start + (header[2] | (header[3] << 8));
+    this.end = this.start + (bytes[at + 2] | (bytes[at + 3] << 8));
     return this.type;
   }
 }

@@ -119,12 +119,3 @@ export async function buildPictures(input: Input, out: ByteSink): Promise<Attach
   }
   return writer.list;
 }
-
-export async function buildFiles(input: Input, out: ByteSink): Promise<Attachment[]> {
-  const { zip } = await openPackage(input.bytes, input.limits);
-  const writer = new AttachmentWriter(out);
-  for (const entry of zip.entries) {
-    if (/\/embeddings\/[^/]+$/i.test(entry.name)) await writer.add(posix.basename(entry.name), () => entry.stream());
-  }
-  return writer.list;
-}

@@ -1,5 +1,5 @@
 import { viewOf } from "../workbook/cell-blocks.ts";
-import type { CellWriter } from "../workbook/cell-writer.ts";
+import type { CellNotes, CellWriter } from "../workbook/cell-writer.ts";
 import { EQUALS, GREATER, LESS, QUOTE, SLASH } from "./part-scanner.ts";
 import { matches, pattern, plainTextEnd, textStart } from "./rich-text.ts";
 
@@ -14,6 +14,7 @@ const UPPER_A = code("A");
 const UPPER_Z = code("Z");
 const B = code("b");
 const C = code("c");
+const F = code("f");
 const I = code("i");
 const N = code("n");
 const R = code("r");
@@ -25,7 +26,12 @@ const V = code("v");
 const word = (text: string) => Buffer.from(text).readInt32LE();
 const VALUE_CLOSE = word("</v>");
 const CELL_CLOSE = word("</c>");
+const FORMULA_CLOSE = word("</f>");
 
+/** As Excel writes it, and as LibreOffice does. */
+const FORMULA_OPENS = ["<f>", '<f aca="false">'].map(pattern);
+const SHARED_FORMULA = pattern('<f t="shared" si="');
+const SHARED_FORMULA_END = pattern('"/>');
 const INLINE_TYPE = pattern('inlineStr"');
 const INLINE_OPEN = pattern("<is>");
 const INLINE_CLOSE = pattern("</t></is></c>");
@@ -46,10 +52,13 @@ export class PlainCells {
   column = 0;
   private bytes: Buffer = Buffer.alloc(0);
   private view = viewOf(this.bytes);
+  /** The formula of the cell being read. */
+  private notes: CellNotes | undefined;
 
   constructor(
     private readonly writer: CellWriter,
     private readonly formatOfStyle: ArrayLike<number>,
+    private readonly sharedFormulas: ReadonlyMap<string, { readonly id: number }>,
   ) {}
 
   format(style: number): number {
@@ -108,11 +117,34 @@ export class PlainCells {
     if (bytes[at] === SLASH && bytes[at + 1] === GREATER) at += 2;
     else if (bytes[at] !== GREATER) return MISMATCH;
     else if (type === I) at = this.inlineText(bytes, at + 1, row, column, this.format(style));
-    else at = this.value(bytes, at + 1, row, column, this.format(style), type);
+    else at = this.value(bytes, this.formula(bytes, at + 1), row, column, this.format(style), type);
     if (at === MISMATCH) return at;
     this.row = row;
     this.column = column;
     return at;
+  }
+
+  /** Steps over a formula that needs no decoding. Any other is left where it is, and so is no value. */
+  private formula(bytes: Buffer, from: number): number {
+    this.notes = undefined;
+    if (bytes[from + 1] !== F) return from;
+    if (matches(bytes, from, SHARED_FORMULA)) return this.sharedFormula(bytes, from);
+    const opening = FORMULA_OPENS.find((open) => matches(bytes, from, open));
+    const start = from + (opening?.length ?? 0);
+    const end = plainTextEnd(bytes, start);
+    if (end === start || bytes[start] === EQUALS || this.view.getInt32(end, true) !== FORMULA_CLOSE) return from;
+    this.notes = { formula: bytes.toString("utf8", start, end) };
+    return end + 4;
+  }
+
+  private sharedFormula(bytes: Buffer, from: number): number {
+    let at = from + SHARED_FORMULA.length;
+    let id = "";
+    for (; bytes[at] >= ZERO && bytes[at] <= NINE; at++) id += String.fromCharCode(bytes[at]);
+    const shared = this.sharedFormulas.get(id);
+    if (!shared || !matches(bytes, at, SHARED_FORMULA_END)) return from;
+    this.notes = { formula: shared.id };
+    return at + SHARED_FORMULA_END.length;
   }
 
   private value(bytes: Buffer, from: number, row: number, column: number, format: number, type: number): number {
@@ -134,10 +166,10 @@ export class PlainCells {
       if (at - first > EXACT_DIGITS) value = Number(bytes.toString("latin1", first, at));
       else if (at > point) value /= POWERS_OF_TEN[at - point - 1];
       if (value === Infinity) return MISMATCH;
-      this.writer.number(row, column, format, negative ? -value : value);
+      this.writer.number(row, column, format, negative ? -value : value, this.notes);
     } else if (negative || at > point || at - first > 9) return MISMATCH;
-    else if (type === S) this.writer.sharedString(row, column, format, value);
-    else if (type === B) this.writer.boolean(row, column, value !== 0);
+    else if (type === S) this.writer.sharedString(row, column, format, value, this.notes);
+    else if (type === B) this.writer.boolean(row, column, value !== 0, this.notes);
     else return MISMATCH;
     return at + 8;
   }

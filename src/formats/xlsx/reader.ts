@@ -7,5 +7,5 @@ export const reader = sheetBySheet(1, {
   sheet: async (input, out, position) => (await import("./cells.ts")).buildSheet(input, out, position),
   names: async (input) => (await import("./names.ts")).buildNames(input),
   pictures: async (input, out) => (await import("./pictures.ts")).buildPictures(input, out),
-  files: async (input, out) => (await import("./pictures.ts")).buildFiles(input, out),
+  files: async (input, out) => (await import("../workbook/embedded-files.ts")).buildFiles(input, out),
 });

@@ -48,7 +48,7 @@ export class SheetScanner extends RichTextScanner {
     limits: Limits,
   ) {
     super(limits);
-    this.plain = new PlainCells(writer, styles.formatOfStyle);
+    this.plain = new PlainCells(writer, styles.formatOfStyle, this.sharedFormulas);
   }
 
   protected override shortcut(at: number): number {

@@ -86,8 +86,8 @@ describe("BIFF8", () => {
   });
 
   test("embedded files", async () => {
-    const [file] = await (await openDocument(reader, workbookOf({}, { "MBD0001/Package": "content" }))).files();
-    expect([file.name, String(await contentOf(file))]).toEqual(["MBD0001", "content"]);
+    const [file] = await (await openDocument(reader, workbookOf({}, { "MBD0001/CONTENTS": "%PDF-1.4" }))).files();
+    expect([file.name, String(await contentOf(file))]).toEqual(["MBD0001.pdf", "%PDF-1.4"]);
   });
 });
 

@@ -59,6 +59,12 @@ describe("cells", () => {
     ]);
   });
 
+  test("a formula stays with its own cell", async () => {
+    const formulas = ["<f>A9</f>", "", '<f aca="false">B9</f>', "<f>=C9</f>", "<f>1&amp;2</f>", "<f></f>"];
+    const document = await open({ rows: row(...formulas.map((formula) => `<c>${formula}<v>1</v></c>`)) });
+    expect(await values(document, "*", { render: "formula" })).toEqual(["=A9", 1, "=B9", "=C9", "=1&2", 1]);
+  });
+
   test("a formula that was never calculated has no value", async () => {
     const document = await open({ rows: row("<c><f>1+1</f><v/></c>") });
     expect(await values(document, "A1")).toEqual([]);
