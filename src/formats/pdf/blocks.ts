@@ -55,7 +55,8 @@ function sideOf(beside: readonly Line[], isOnSide: (word: Word) => boolean): Sid
 }
 
 const startsWordy = ({ cells }: Side) => shareOf(cells, ([first]) => isWordy(first)) > 0.5;
-const isTabular = (side: Side) => startsWordy(side) && shareOf(side.cells, (cells) => cells.length > 1) > 0.6;
+const isTabular = (side: Side) =>
+  startsWordy(side) && shareOf(side.cells, (cells) => cells.length > 1 && !isWordy(cells[cells.length - 1])) > 0.6;
 
 /** Whether rules run the whole width of this side and no further. */
 function hasOwnRules({ lines }: Side, rules: readonly Box[]): boolean {

@@ -21,6 +21,10 @@ function symbolText(unicode: string, fontName: string): string | undefined {
   return font ? dingbat(font[1] ? `Wingdings ${font[1]}` : font[0], code)?.string : undefined;
 }
 
+/** The letters of a ligature, by its glyph's name. Some editors cut its Unicode mapping down to the last letter. */
+export const ligatureText = (glyphName = ""): string | undefined =>
+  /^(?:f[fil]|ff[il]|[A-Za-z](?:_[a-z])+)$/.test(glyphName) ? glyphName.replaceAll("_", "") : undefined;
+
 /** What a glyph says, with its characters from left to right. A blank glyph gives a space. */
 export function glyphText(unicode: string, fontName: string): string {
   if (unicode.length === 1 && unicode >= " " && unicode <= "~") return unicode;

@@ -172,8 +172,8 @@ async function fontsOf(page: PDFPageProxy, names: readonly string[]): Promise<Ma
     const font = await new Promise<Font | string>((resolve) => page.commonObjs.get(name, resolve));
     // A font that cannot be read arrives as a message. Its other members are getters that decode on each use.
     if (typeof font === "string") continue;
-    const { vertical, isType3Font, fontMatrix, bbox, defaultVMetrics } = font;
-    fonts.set(name, { name: font.name, vertical, isType3Font, fontMatrix, bbox, defaultVMetrics });
+    const { vertical, isType3Font, fontMatrix, bbox, defaultVMetrics, differences } = font;
+    fonts.set(name, { name: font.name, vertical, isType3Font, fontMatrix, bbox, defaultVMetrics, differences });
   }
   return fonts;
 }

@@ -44,10 +44,15 @@ async function open({ bytes, settings }: Input): Promise<OpenFile> {
     // With this, pdf.js leaves glyph outlines to a browser instead of building them. Nothing is rendered here.
     disableFontFace: false,
     useSystemFonts: false,
+    // Brings the names of glyphs.
+    fontExtraProperties: true,
     cMapUrl: packagedPath("cmaps/"),
     standardFontDataUrl: packagedPath("standard_fonts/"),
     wasmUrl: packagedPath("wasm/"),
   });
+  // pdf.js sends a password as UTF-8 only to revision 6 of the security handler, but revision 5 wants that too.
+  const otherForms = settings.password ? [Buffer.from(settings.password).toString("latin1")] : [];
+  task.onPassword = (answer: (password: string | Error) => void) => answer(otherForms.pop() ?? new Error("refused"));
   return { engine, failure, pdf: await Promise.race([task.promise, failure]), bytesRead: () => bytesRead };
 }
 

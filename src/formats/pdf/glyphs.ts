@@ -1,5 +1,5 @@
 import { compose, IDENTITY, type Matrix, rotation } from "./box.ts";
-import { glyphText } from "./characters.ts";
+import { glyphText, ligatureText } from "./characters.ts";
 import { median } from "./tallies.ts";
 
 /** A glyph, placed on the page as turned back by `angle`, so that its line runs from left to right. */
@@ -21,6 +21,8 @@ export interface Font {
   readonly fontMatrix?: Matrix;
   readonly bbox?: ArrayLike<number>;
   readonly defaultVMetrics?: ArrayLike<number>;
+  /** Glyph names by character code. */
+  readonly differences?: readonly (string | undefined)[];
 }
 
 /** ISO 32000 §9.3. */
@@ -50,6 +52,7 @@ export const INITIAL_TEXT_STATE: TextState = {
 };
 
 interface FontGlyph {
+  readonly originalCharCode: number;
   readonly unicode: string;
   readonly width: number;
   readonly isSpace: boolean;
@@ -118,7 +121,7 @@ export function placeGlyphs(state: TextState, toPage: Matrix, shown: Shown): Gly
     const width = ((metrics ? -metrics[0] : glyph.width) || 0) * unit;
     const left = originX + stepX * state.advance;
     const baseline = originY + stepY * state.advance;
-    const text = glyphText(glyph.unicode, name);
+    const text = ligatureText(font.differences?.[glyph.originalCharCode]) ?? glyphText(glyph.unicode, name);
     if (text && size > 0) glyphs.push({ text, angle, left, right: left + stepX * width, baseline, size, bold });
     state.advance += width + forwards * (state.charSpacing + (glyph.isSpace ? state.wordSpacing : 0));
   }

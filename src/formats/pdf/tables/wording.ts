@@ -1,10 +1,10 @@
 /** What the wording of a piece of text says about its part in a table. */
 
-const FIGURE = /^[([<>≤≥±~*†‡+\-–−$€£¥ ]*[.,]?\d[\d\s.,:/%‰()[\]\-–−+±*†‡§¶$€£¹²³⁰-⁹]*\p{L}{0,2}[)*]*$/u;
+const FIGURE = /^[([<>≤≥±~*†‡+\-–−$€£¥ ]*[.,]?\d[\d\s.,:/%‰()[\]\-–−+±*†‡§¶$€£¹²³⁰-⁹]*(?:(?<!\/)\p{L}{1,2})?[)*]*$/u;
 const NO_FIGURE = /^(?:[-–—−.…*†‡#x]{1,4}|\(?n[./]?a\.?\)?|\([A-Z]\))$/i;
 const YEAR = /^(?:19|20)\d\d(?:[-–/]\d{2,4})?\D{0,2}$/;
 const BULLET = /^[•●○◦▪■□❑❖➢➤►▶✓✔⬥◆♦·∙⚫⧫\ue000-\uf8ff]$/;
-const ENUMERATOR = /^(?:[-–—*†‡§¶o]{1,3}|[([]?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)\]]|\d+(?:\.\d+)+\.?|[a-z]|\p{So})$/iu;
+const ENUMERATOR = /^(?:[-–—*†‡§¶o]{1,3}|[([]?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)\]]|\d+(?:\.\d+)+\.?|\D)$/iu;
 const CAPTION =
   /^(?:table|tab\.|tabelle|tableau|tabla|tabella|tabel|exhibit|figure|fig\.|chart|graph|schedule|appendix table)\s*[A-Z]{0,3}[-–.]?[\dIVX]/i;
 const NOTE = /^(?:sources?|notes?|quelle|abbreviations?|key)\s*[:.]/i;
