@@ -30,6 +30,11 @@ export interface Table {
   rows(area: Area, render?: Render): Iterable<readonly Row[]>;
   /** A cell's non-blank paragraphs, in tables whose cells have them. */
   paragraphs?(row: number, column: number): readonly string[];
+  /**
+   * A hash of each cell's text, by column and then row, 0 for an empty cell, at much less than the cost of `rows`.
+   * The hashes compare only with others from this member.
+   */
+  hashStoredCells?(): Float64Array[];
 }
 
 export interface TableEntry {

@@ -4,6 +4,7 @@ import { counted } from "../../model/errors.ts";
 import type { Input, Reader } from "../../model/reader.ts";
 import type { Cell, Row, Table } from "../../model/table.ts";
 import { buildUtf8, UTF8_PART, type Utf8Summary, utf8Of } from "../containers/encoding.ts";
+import { hashCells, isHashable } from "./cell-hashes.ts";
 import { type Dialect, SAMPLE_BYTES, separatorLine, sniffDialect } from "./dialect.ts";
 import { splitRows } from "./fields.ts";
 import { BLOCK_ROWS, indexRows, type RowIndex } from "./row-index.ts";
@@ -38,6 +39,8 @@ function csvTable(text: ByteSource, offsets: ByteSource, summary: Summary): Tabl
     rowCount,
     columnCount,
     merges: [],
+    ...(isHashable(dialect) &&
+      strayQuotes.length === 0 && { hashStoredCells: () => hashCells(text, offsets, summary) }),
     *rows({ top, left, bottom, right }) {
       const lastBlock = Math.floor((bottom - 1) / BLOCK_ROWS);
       for (let block = Math.floor((top - 1) / BLOCK_ROWS); block <= lastBlock; ) {

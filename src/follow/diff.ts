@@ -1,0 +1,76 @@
+import { LocusError } from "../model/errors.ts";
+import { pacer } from "../model/pace.ts";
+import { select } from "../model/paths.ts";
+import type { Part } from "../model/selection.ts";
+import type { Render } from "../model/table.ts";
+import type { NodeId, TreeQuery } from "../model/tree.ts";
+import type { Change } from "./change.ts";
+import { earlierCells, laterCells } from "./diff-cells.ts";
+import { NodeDiff } from "./diff-nodes.ts";
+import { loneItems, matchedItems } from "./diff-sequences.ts";
+import { collect, follow, isComparable, meansAll } from "./follow.ts";
+import { fateOf } from "./follow-nodes.ts";
+import type { Pair } from "./pair.ts";
+import { isSequence, partsAt } from "./sequences.ts";
+import { treeAlignmentOf, treesOf } from "./tree-alignment.ts";
+
+type Batches = Iterable<readonly Change[]> | AsyncIterable<readonly Change[]>;
+
+const nodesIn = (parts: readonly Part[]): NodeId[] =>
+  parts.flatMap((part) => (part.kind === "nodes" ? Array.from(part.nodes) : []));
+
+/** The parts of the later version in which additions count: wherever the selection is now. */
+async function laterParts(pair: Pair, earlier: readonly Part[], query: TreeQuery): Promise<Part[]> {
+  if (meansAll(earlier, query)) return collect(partsAt(pair.after, query));
+  const followed = await follow(pair, query);
+  return "query" in followed ? collect(partsAt(pair.after, followed.query)) : [];
+}
+
+async function* nodeChanges(pair: Pair, earlier: readonly NodeId[], later: readonly NodeId[]): AsyncGenerator<Batches> {
+  const trees = await treesOf(pair);
+  if (!trees) return;
+  const alignment = await treeAlignmentOf(pair);
+  const nodes = new NodeDiff(trees, alignment);
+  const reached = new Set<NodeId | undefined>();
+  for (const node of earlier) {
+    reached.add(fateOf(trees, alignment, node).after);
+    yield nodes.earlier(node);
+  }
+  for (const node of later) if (!reached.has(node)) yield nodes.later(node);
+}
+
+async function* changesIn(
+  pair: Pair,
+  earlier: readonly Part[],
+  later: readonly Part[],
+  render?: Render,
+): AsyncGenerator<Batches> {
+  for (const part of earlier) {
+    if (part.kind === "cells") yield earlierCells(pair, part, render);
+    else if (isSequence(part)) yield* [loneItems(pair, part, "removed"), matchedItems(pair, part)];
+  }
+  for (const part of later) {
+    if (part.kind === "cells") yield laterCells(pair, part, render);
+    else if (isSequence(part)) yield loneItems(pair, part, "added");
+  }
+  if (earlier.some(({ kind }) => kind === "nodes")) yield* nodeChanges(pair, nodesIn(earlier), nodesIn(later));
+}
+
+/** What was added, removed, moved and changed in what a query selects. What cannot be matched is removed and added. */
+export async function* diff(
+  pair: Pair,
+  query: TreeQuery,
+  render?: Render,
+  pace = pacer(),
+): AsyncGenerator<readonly Change[]> {
+  const earlier = await collect(select(pair.before.document, query, pair.before.locate));
+  if (!earlier.every((part) => isComparable(part, pair))) {
+    throw new LocusError(
+      "bad-parameter",
+      "a diff compares tables with tables, nodes with nodes and text with text; a computed value or a file of another kind has only a ?history",
+    );
+  }
+  for await (const batches of changesIn(pair, earlier, await laterParts(pair, earlier, query), render)) {
+    for await (const batch of batches) for await (const changes of pace([batch])) if (changes.length > 0) yield changes;
+  }
+}

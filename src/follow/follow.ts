@@ -1,0 +1,141 @@
+import { isEmptyArea } from "../model/area.ts";
+import type { ByteSink } from "../model/bytes.ts";
+import { type Pace, pacer } from "../model/pace.ts";
+import { select } from "../model/paths.ts";
+import { decodePath, isEvery, segmentsOf } from "../model/segments.ts";
+import type { Part } from "../model/selection.ts";
+import type { Render } from "../model/table.ts";
+import { isNamedCells } from "../model/table-paths.ts";
+import type { NodeId, TreeQuery } from "../model/tree.ts";
+import { followCells } from "./follow-cells.ts";
+import { followNode } from "./follow-nodes.ts";
+import { MOST_CANDIDATES } from "./matching.ts";
+import { type Pair, type Place, UNKNOWN, type Whereabouts } from "./pair.ts";
+import { sameValues } from "./same-values.ts";
+import { buildSequenceAlignment, followSequence, isSequence, partsAt, SEQUENCE_PART } from "./sequences.ts";
+import { buildStrays, STRAYS_PART } from "./stray-rows.ts";
+import { buildTableAlignment, buildTablePairs, TABLE_PART, TABLES_PART } from "./table-alignment.ts";
+import { buildTreeAlignment, treeAlignmentOf, treesOf } from "./tree-alignment.ts";
+
+/** Raise it whenever a build would write something else, so that older alignments are not used. */
+export const ALIGNMENT_REVISION = 1;
+
+/** Writes one part of a pair's alignment and returns its summary. All heavy work happens here, so run it in a worker. */
+export function buildAlignment(part: string, pair: Pair, out: ByteSink): Promise<unknown> {
+  const [kind, subject] = part.split("/");
+  if (kind === TABLES_PART) return buildTablePairs(pair, out);
+  if (kind === TABLE_PART) return buildTableAlignment(pair, Number(subject), out);
+  if (kind === STRAYS_PART) return buildStrays(pair);
+  return kind === SEQUENCE_PART ? buildSequenceAlignment(pair, subject, out) : buildTreeAlignment(pair, out);
+}
+
+export type Followed =
+  /** `query` selects the thing in the later version. It is the very query that was asked, if that still does. */
+  | { readonly status: "unchanged" | "moved" | "changed"; readonly query: TreeQuery }
+  | { readonly status: "ambiguous"; readonly candidates: readonly string[] }
+  | { readonly status: "gone" };
+
+export async function collect(parts: AsyncIterable<Part>): Promise<Part[]> {
+  const all: Part[] = [];
+  for await (const part of parts) all.push(part);
+  return all;
+}
+
+/** A later version of quite another kind, such as JSON after CSV, cannot say what became of anything. */
+export function isComparable(part: Part, { after: { document } }: Pair): boolean {
+  if (part.kind === "nodes") return document.tree !== undefined;
+  if (part.kind === "values") return false;
+  return Boolean(
+    document.pages || (part.kind === "cells" ? document.tables : document.text || document.pictures || document.tree),
+  );
+}
+
+async function* whereaboutsOf(pair: Pair, part: Part, query: TreeQuery, pace: Pace): AsyncGenerator<Whereabouts> {
+  const trees = part.kind === "nodes" ? await treesOf(pair) : undefined;
+  if (!isComparable(part, pair)) yield UNKNOWN;
+  else if (part.kind === "cells") yield await followCells(pair, part, segmentsOf(query.path));
+  else if (isSequence(part)) yield await followSequence(pair, part);
+  else if (part.kind === "nodes" && trees) {
+    const alignment = await treeAlignmentOf(pair);
+    for await (const node of pace(Array.from(part.nodes))) yield followNode(trees, alignment, node);
+  }
+}
+
+function holds(outer: Part, inner: Part): boolean {
+  if (outer.kind === "cells" && inner.kind === "cells") {
+    const [a, b] = [outer.area, inner.area];
+    const within = isEmptyArea(b) || (a.top <= b.top && a.left <= b.left && a.bottom >= b.bottom && a.right >= b.right);
+    return outer.prefix === inner.prefix && within && outer.paragraphs?.first === inner.paragraphs?.first;
+  }
+  if (!isSequence(outer) || !isSequence(inner)) return false;
+  return outer.prefix === inner.prefix && outer.span.first <= inner.span.first && outer.span.last >= inner.span.last;
+}
+
+const nodesOf = (parts: readonly Part[]) =>
+  new Set<NodeId>(parts.flatMap((part) => (part.kind === "nodes" ? Array.from(part.nodes) : [])));
+
+function covers(outers: readonly Part[], inners: readonly Part[]): boolean {
+  const nodes = nodesOf(outers);
+  const others = inners.filter(({ kind }) => kind !== "nodes");
+  return (
+    [...nodesOf(inners)].every((node) => nodes.has(node)) &&
+    others.every((inner) => outers.some((outer) => holds(outer, inner)))
+  );
+}
+
+/** An address that asks for all there is of something, or computes a value, means the same in every version. */
+export function meansAll(parts: readonly Part[], query: TreeQuery): boolean {
+  if (parts.some(({ kind }) => kind === "values")) return true;
+  if (parts.some(({ kind }) => kind === "nodes")) return /^\/*$/.test(query.path) && !query.xpath && !query.css;
+  const segments = segmentsOf(query.path);
+  const isSection = segments.length > 0 && /^[a-z]{4,}$/.test(segments[0].text);
+  return segments.slice(isSection ? 1 : 0).every(isEvery);
+}
+
+/** Cells that were asked for by a name which still names some in the same table are those, whatever else happened. */
+function keepsName(
+  query: TreeQuery,
+  [earlier]: readonly Part[],
+  [later]: readonly Part[],
+  places: readonly Place[],
+): boolean {
+  if (earlier?.kind !== "cells" || later?.kind !== "cells") return false;
+  const byName = segmentsOf(query.path).some((segment) => isNamedCells(segment));
+  const tables = places.length > 0 ? places.map(({ part }) => part) : [earlier];
+  return (
+    earlier.range !== undefined ||
+    (byName && tables.every((part) => part.kind === "cells" && part.prefix === later.prefix))
+  );
+}
+
+/** A query with a wildcard, or one that finds several things, may find more in a later version and still be itself. */
+const isBulk = (found: readonly Whereabouts[], query: TreeQuery) =>
+  found.length > 1 || (query.path.startsWith("/") && !/\[\d/.test(decodePath(query.path)));
+
+/** Finds what a query selects in the earlier version again in the later one. */
+export async function follow(pair: Pair, query: TreeQuery, render?: Render, pace = pacer()): Promise<Followed> {
+  const earlier = await collect(select(pair.before.document, query, pair.before.locate));
+  const again = await collect(partsAt(pair.after, query));
+  const stays = async (): Promise<Followed> => ({
+    status: (await sameValues(earlier, again, render, pace)) ? "unchanged" : "changed",
+    query,
+  });
+  if (meansAll(earlier, query) && again.length > 0) return stays();
+
+  const found: Whereabouts[] = [];
+  for (const part of earlier)
+    for await (const whereabouts of whereaboutsOf(pair, part, query, pace)) found.push(whereabouts);
+  const places = found.flatMap((whereabouts) => whereabouts.places);
+  const parts = places.map(({ part }) => part);
+  const certain = found.every(({ kind }) => kind === "found");
+  if (keepsName(query, earlier, again, places)) return stays();
+  if (certain && places.length === 0) return { status: "gone" };
+  if (places.length > 0 && covers(again, parts) && (isBulk(found, query) || (certain && covers(parts, again))))
+    return stays();
+  if (!certain || places.length > 1)
+    return { status: "ambiguous", candidates: places.slice(0, MOST_CANDIDATES).map(({ path }) => path) };
+  return {
+    status: (await sameValues(earlier, parts, render, pace)) ? "moved" : "changed",
+    query: { path: places[0].path },
+  };
+}

@@ -1,0 +1,44 @@
+import type { Pace } from "../model/pace.ts";
+import type { Part } from "../model/selection.ts";
+import { positionsOf } from "../model/span.ts";
+import type { Render } from "../model/table.ts";
+import type { Datum, Value } from "../model/value.ts";
+import { valuesOf } from "../model/values.ts";
+import { pictureDigest } from "./sequences.ts";
+import { sameValue } from "./spelling.ts";
+
+/** An element's attributes are part of what it says, although they are no part of its string value. */
+export const contentOf = ({ value, extra }: Value): Datum => (typeof extra?.xml === "string" ? extra.xml : value);
+
+async function* contentsOf(
+  parts: readonly Part[],
+  render: Render | undefined,
+  pace: Pace,
+): AsyncGenerator<readonly Datum[]> {
+  for (const part of parts) {
+    if (part.kind === "pictures") {
+      for (const position of positionsOf(part.span)) yield [await pictureDigest(part.pictures[position - 1])];
+    } else {
+      for await (const values of pace(valuesOf(part, render))) if (values.length > 0) yield values.map(contentOf);
+    }
+  }
+}
+
+/** Whether two selections hold the same values in the same order. */
+export async function sameValues(
+  before: readonly Part[],
+  after: readonly Part[],
+  render: Render | undefined,
+  pace: Pace,
+) {
+  const later = contentsOf(after, render, pace);
+  let batch: readonly Datum[] = [];
+  let at = 0;
+  for await (const earlier of contentsOf(before, render, pace)) {
+    for (const datum of earlier) {
+      if (at === batch.length) [batch, at] = [(await later.next()).value ?? [], 0];
+      if (!sameValue(datum, batch[at++])) return false;
+    }
+  }
+  return at === batch.length && (await later.next()).done === true;
+}
