@@ -72,3 +72,14 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** The `code` of a system error, such as `ENOENT`. */
 export const systemCodeOf = (error: unknown): string | undefined =>
   error instanceof Error && "syscall" in error && "code" in error ? String(error.code) : undefined;
+
+const FULL_DISK = ["ENOSPC", "EDQUOT", "SQLITE_FULL"];
+
+/** What a client may be told of any failure. The text of an unforeseen one may name a path, so it is left out. */
+export function asLocusError(error: unknown): LocusError {
+  if (error instanceof LocusError) return error;
+  const code = error instanceof Error && "code" in error ? String(error.code) : "";
+  if (FULL_DISK.includes(code)) return new LocusError("storage-full", "the server's disk is full; nothing was changed");
+  if (code === "SQLITE_BUSY") return new LocusError("busy", "the registry is busy; try again");
+  return new LocusError("internal", "something went wrong in the server; its log has the cause");
+}

@@ -1,0 +1,65 @@
+import type { ErrorCode } from "./errors.ts";
+import type { Settings } from "./settings.ts";
+
+export const ID_PATTERN = /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/;
+
+export const ACCESS_LEVELS = ["public", "unlisted", "private"] as const;
+
+/** Where a resource's content comes from. Only an admin sees it. */
+export type SourceSpec =
+  /** `root` confines a path that was registered over HTTP, whatever its links later lead to. */
+  | { readonly kind: "path"; readonly path: string; readonly root?: string }
+  | { readonly kind: "url"; readonly url: string; readonly headers?: Readonly<Record<string, string>> }
+  | { readonly kind: "upload" };
+
+/** Why the source's present content is not in service. Any reader may see it, so it names no path or URL. */
+export interface Fault {
+  readonly code: ErrorCode;
+  readonly detail: string;
+  readonly since: number;
+}
+
+/** One content with one set of settings. Times are in milliseconds. */
+export interface Version {
+  readonly resource: string;
+  readonly id: string;
+  readonly sha256: string;
+  readonly size: number;
+  readonly filename: string;
+  readonly format: string;
+  readonly settings: Settings;
+  readonly createdAt: number;
+  /** When it last came into service, and whether another version did so in the same second. */
+  readonly servedAt: number;
+  readonly sharesSecond: boolean;
+  /** It stays until an admin removes it. */
+  readonly kept: boolean;
+}
+
+export interface Resource {
+  readonly id: string;
+  readonly source: SourceSpec;
+  /** Left out, it is detected. */
+  readonly format?: string;
+  readonly settings: Settings;
+  readonly meta: Readonly<Record<string, string>>;
+  readonly access: (typeof ACCESS_LEVELS)[number];
+  /** Who may see old versions. */
+  readonly history: "admin" | "readers";
+  /** Seconds for which a URL's content, and an answer, count as fresh. */
+  readonly maxAge?: number;
+  readonly createdAt: number;
+  /** What the source said of its content when it was last read, so that it can tell whether that has changed. */
+  readonly mark?: string;
+  readonly fault?: Fault;
+  /** None until the source has been read. */
+  readonly current?: Version;
+}
+
+export type ServedResource = Resource & { readonly current: Version };
+
+/** What a token allows. Without `resources` it covers them all. */
+export interface Grant {
+  readonly role: "read" | "admin";
+  readonly resources?: readonly string[];
+}

@@ -1,0 +1,37 @@
+export interface StoredBlob {
+  readonly sha256: string;
+  readonly size: number;
+}
+
+/** A blob that can be read at once, while it is still on its way to safety. */
+export interface NewBlob extends StoredBlob {
+  /** Resolves once the blob would survive a power cut. */
+  durable(): Promise<void>;
+}
+
+/** Immutable contents, each named by its hash. */
+export interface BlobStore {
+  /** Each piece is used up before the next is asked for. If `content` throws, nothing is stored. */
+  put(content: AsyncIterable<Uint8Array>): Promise<NewBlob>;
+  has(sha256: string): Promise<boolean>;
+  /** A file on this machine with the blob's content. */
+  localPath(sha256: string): Promise<string>;
+  remove(sha256: string): Promise<void>;
+  list(): AsyncIterable<StoredBlob & { readonly storedAt: number }>;
+}
+
+/** A whole copy of what a source held at one moment. */
+export interface Snapshot {
+  readonly blob: NewBlob;
+  readonly filename: string;
+  /** None if the source will not be able to tell whether it has changed. */
+  readonly mark?: string;
+  /** The content came from another address than the one asked for. */
+  readonly redirected?: boolean;
+}
+
+/** A place that a file is read from. Its errors name no path or URL. */
+export interface Source {
+  /** Undefined if the content is still what `mark` stands for. */
+  snapshot(blobs: BlobStore, mark?: string): Promise<Snapshot | undefined>;
+}

@@ -1,0 +1,109 @@
+import { LocusError } from "../model/errors.ts";
+import type { Limits } from "../model/limits.ts";
+import type { Resource } from "../model/resource.ts";
+import type { Settings } from "../model/settings.ts";
+import type { Snapshot, Source, StoredBlob } from "../model/storage.ts";
+import type { BlobKeeper } from "./blob-keeper.ts";
+import type { Database } from "./database.ts";
+import { LocalFile } from "./local-file.ts";
+import type { NetworkOptions } from "./network-guard.ts";
+import { canonicalJson, loadResource, saveResource } from "./rows.ts";
+import { refuseSignInPage } from "./sign-in-pages.ts";
+import { putInService, type VersionContent } from "./versions.ts";
+
+export interface Candidate extends StoredBlob {
+  /** Where the blob is on this machine. */
+  readonly path: string;
+  readonly filename: string;
+  readonly format?: string;
+  readonly settings: Settings;
+}
+
+/** What the registry needs to know of readers. */
+export interface Inspector {
+  readonly formats: readonly string[];
+  detect(candidate: Candidate): Promise<string>;
+  /** Rejects if the content cannot be opened. */
+  verify(candidate: Candidate & { readonly format: string }): Promise<void>;
+}
+
+export interface IntakeOptions {
+  readonly state: string;
+  readonly limits: Limits;
+  readonly network: NetworkOptions;
+  readonly inspector: Inspector;
+}
+
+/** Someone else changed the resource while its content was being read. */
+export class Overtaken extends LocusError {
+  constructor(id: string) {
+    super("conflict", `'${id}' was changed by someone else meanwhile; try again`);
+  }
+}
+
+const registered = (resource: Resource | undefined) =>
+  resource && canonicalJson({ ...resource, mark: undefined, fault: undefined, current: undefined });
+
+/** Takes content from a source into service, if it can be read. */
+export class Intake {
+  constructor(
+    private readonly database: Database,
+    private readonly blobs: BlobKeeper,
+    private readonly options: IntakeOptions,
+  ) {}
+
+  /** Undefined if the source has not changed since the resource's mark. */
+  async snapshot({ source: spec, mark }: Resource): Promise<Snapshot | undefined> {
+    if (spec.kind === "upload") return undefined;
+    const source: Source =
+      spec.kind === "path"
+        ? new LocalFile(spec, this.options)
+        : new (await import("./url-source.ts")).UrlSource(spec, this.options);
+    return source.snapshot(this.blobs.store, mark);
+  }
+
+  /** Stores `next` in place of `before`, with the snapshot as its current version. On failure nothing has changed. */
+  async admit(before: Resource | undefined, next: Resource, snapshot: Snapshot): Promise<Resource> {
+    const { sha256 } = snapshot.blob;
+    const letGo = this.blobs.hold(sha256);
+    try {
+      const content = await this.examine(next, snapshot, before?.source.kind === next.source.kind);
+      await snapshot.blob.durable();
+      return await this.save(before, { ...next, mark: snapshot.mark, fault: undefined }, content);
+    } catch (error) {
+      letGo();
+      await this.blobs.release(sha256).catch(() => {});
+      throw error;
+    } finally {
+      letGo();
+    }
+  }
+
+  save(before: Resource | undefined, next: Resource, content?: VersionContent): Promise<Resource> {
+    return this.database.write(async (db) => {
+      const stored = await loadResource(db, next.id);
+      if (registered(stored) !== registered(before)) throw new Overtaken(next.id);
+      if (content && !(await this.blobs.store.has(content.sha256))) throw new Overtaken(next.id);
+      const current = content ? await putInService(db, stored ?? next, content) : stored?.current;
+      await saveResource(db, { ...next, current });
+      return { ...next, current };
+    });
+  }
+
+  private async examine(resource: Resource, snapshot: Snapshot, sameKind: boolean): Promise<VersionContent> {
+    const { inspector } = this.options;
+    const { sha256, size } = snapshot.blob;
+    const { settings, source } = resource;
+    const path = await this.blobs.store.localPath(sha256);
+    const candidate = { sha256, size, path, filename: snapshot.filename, format: resource.format, settings };
+    const format = await inspector.detect(candidate);
+    if (format === "html" && resource.format !== "html" && source.kind !== "upload") {
+      await refuseSignInPage(path, snapshot, sameKind ? resource : { ...resource, current: undefined });
+    }
+    await inspector.verify({ ...candidate, format }).catch((error) => {
+      // A first version may wait for its password. A later one must not put a readable version out of service.
+      if (resource.current || !(error instanceof LocusError) || error.code !== "password-required") throw error;
+    });
+    return { sha256, size, filename: snapshot.filename, format, settings, kept: source.kind === "upload" };
+  }
+}

@@ -1,0 +1,128 @@
+import { z } from "zod";
+import { LocusError } from "../model/errors.ts";
+import { ACCESS_LEVELS, ID_PATTERN } from "../model/resource.ts";
+
+const id = z
+  .string()
+  .regex(ID_PATTERN, "an id is up to 64 letters, digits, '.', '_' and '-', and starts with a letter or digit");
+
+const character = z.string().regex(/^[^\r\n\x80-\uffff]$/, "give one ASCII character");
+const names = z.union([
+  z.string(),
+  z.array(z.string()).transform((list) => list.map((name) => `"${name.replaceAll('"', '""')}"`).join(",")),
+]);
+
+const tableSettings = {
+  header: z
+    .union([z.string(), z.int(), z.literal(false).transform(() => "none")])
+    .transform(String)
+    .pipe(z.string().regex(/^(none|0|[1-9]\d*([:-][1-9]\d*)?)$/, 'give a row (3), a few rows ("3:4") or "none"'))
+    .optional(),
+  key: names.optional(),
+  fill: names.optional(),
+  footer: z.int().min(0).optional(),
+  decimal: z.enum([".", ","]).optional(),
+  dates: z.enum(["dmy", "mdy"]).optional(),
+};
+
+export const settingsSchema = z
+  .strictObject({
+    delimiter: z.preprocess((given) => (given === "tab" || given === "\\t" ? "\t" : given), character).optional(),
+    quote: z.union([z.literal(""), character]).optional(),
+    escape: character.optional(),
+    skipSpaces: z.boolean().optional(),
+    encoding: z.string().max(40).optional(),
+    password: z.string().max(1000).optional(),
+    ...tableSettings,
+    tables: z.record(z.string(), z.strictObject(tableSettings)).optional(),
+  })
+  .refine(({ delimiter, quote = '"' }) => delimiter !== quote, "the delimiter and the quote must differ");
+
+export const registrationSchema = z.strictObject({
+  id: id.optional(),
+  path: z
+    .string()
+    .min(1)
+    .refine((path) => !path.includes("\0"), "a path has no NUL")
+    .optional(),
+  url: z.url({ protocol: /^https?$/, error: "give an http or https URL" }).optional(),
+  headers: z
+    .record(
+      z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+      z.string().regex(/^[\t -~\x80-\xff]*$/, "a header holds one line of Latin-1 text"),
+    )
+    .optional(),
+  format: z.string().optional(),
+  settings: settingsSchema.default({}),
+  meta: z.record(z.string().max(100), z.string().max(10_000)).default({}),
+  access: z.enum(ACCESS_LEVELS).default("public"),
+  history: z.enum(["admin", "readers"]).default("admin"),
+  maxAge: z
+    .number()
+    .min(0)
+    .max(2 ** 31)
+    .optional(),
+});
+
+export type Registration = z.output<typeof registrationSchema>;
+
+export const tokenSchema = z.strictObject({
+  role: z.enum(["read", "admin"]).default("read"),
+  resources: z.array(id).min(1).max(1000).optional(),
+  label: z
+    .string()
+    .max(200)
+    .regex(/^\P{Cc}*$/u, "a label is one line of text")
+    .default(""),
+  expiresIn: z
+    .number()
+    .positive()
+    .max(2 ** 32)
+    .optional(),
+});
+
+export const linkSchema = z.strictObject({
+  address: z.string().startsWith("/").max(4000),
+  expiresIn: z
+    .number()
+    .positive()
+    .max(2 ** 32)
+    .default(7 * 24 * 3600),
+});
+
+/** Checks what a user sent, and says which member is wrong. */
+export function parsed<Schema extends z.ZodType>(schema: Schema, given: unknown): z.output<Schema> {
+  const result = schema.safeParse(given);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const inSettings = issue.path[0] === "settings";
+  const known = schema instanceof z.ZodObject ? Object.keys(inSettings ? settingsSchema.shape : schema.shape) : [];
+  const hint =
+    issue.code === "unrecognized_keys" && issue.path.length < 2 ? `; the known ones are ${known.join(", ")}` : "";
+  throw new LocusError(
+    inSettings ? "bad-setting" : "bad-request",
+    `${issue.path.join(".") || "the body"}: ${issue.message}${hint}`,
+  );
+}
+
+const isObject = (value: unknown): value is Record<string, unknown> => value?.constructor === Object;
+
+/** RFC 7396: members are merged, and null removes one. */
+function merged(base: unknown, patch: unknown): unknown {
+  if (!isObject(patch)) return patch;
+  const members = new Map(Object.entries(isObject(base) ? base : {}));
+  for (const [name, value] of Object.entries(patch)) {
+    if (value === null) members.delete(name);
+    else if (value !== undefined) members.set(name, merged(members.get(name), value));
+  }
+  return Object.fromEntries(members);
+}
+
+/** `base` with a user's changes. `history` and `maxAge` may also be given among the settings. */
+export function registrationFrom(base: Partial<Registration>, patch: unknown): Registration {
+  if (!isObject(patch))
+    throw new LocusError("bad-request", 'the body must be a JSON object, such as {"path":"sales.csv"}');
+  if (!isObject(patch.settings)) return parsed(registrationSchema, merged(base, patch));
+  const { history = patch.history, maxAge = patch.maxAge, ...settings } = patch.settings;
+  return parsed(registrationSchema, merged(base, { ...patch, history, maxAge, settings }));
+}

@@ -1,0 +1,254 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { LocusError, quoted } from "../model/errors.ts";
+import { ID_PATTERN, type Resource, type ServedResource, type SourceSpec } from "../model/resource.ts";
+import type { BlobStore, Snapshot } from "../model/storage.ts";
+import { BlobKeeper } from "./blob-keeper.ts";
+import { type ListQuery, listResources, nameFiles } from "./catalogue.ts";
+import type { Database } from "./database.ts";
+import type { NamedFile } from "./file-ids.ts";
+import { Freshness, faultOf } from "./freshness.ts";
+import { Intake, type IntakeOptions } from "./intake.ts";
+import { Links } from "./links.ts";
+import type { Registration } from "./registration.ts";
+import { Remembered } from "./remembered.ts";
+import { confine, realPath, requireAllowed } from "./roots.ts";
+import { canonicalJson, loadResource, randomName } from "./rows.ts";
+import { withinLimit } from "./sizes.ts";
+import { Tokens } from "./tokens.ts";
+import { Turns } from "./turns.ts";
+import { recordServing, Versions } from "./versions.ts";
+
+export interface RegistryOptions extends IntakeOptions {
+  readonly database: Database;
+  readonly blobs: BlobStore;
+  /** Where paths registered over HTTP may lie. */
+  readonly roots: readonly string[];
+  readonly onBlobRemoved: (sha256: string) => Promise<void>;
+  readonly onError: (error: unknown) => void;
+}
+
+/** `operator` has the machine's files anyway; `remote` came over HTTP, and its paths are confined to the roots. */
+export type Asker = "operator" | "remote";
+
+export const unknownResource = (id: string): LocusError =>
+  new LocusError("unknown-resource", `no resource '${id}'; GET / lists them`);
+
+function registrationOf(resource: Resource | undefined): Partial<Registration> {
+  if (!resource) return {};
+  const { id, source, format, settings, meta, access, history, maxAge } = resource;
+  return {
+    id,
+    format,
+    settings,
+    meta,
+    access,
+    history,
+    maxAge,
+    headers: source.kind === "url" ? source.headers : undefined,
+  };
+}
+
+/** Ids, what they stand for, and their versions. */
+export class Registry {
+  readonly database: Database;
+  readonly blobs: BlobKeeper;
+  readonly versions: Versions;
+  readonly tokens: Tokens;
+  readonly links: Links;
+  private readonly remembered: Remembered<Resource | undefined>;
+  private readonly turns = new Turns();
+  private readonly intake: Intake;
+  private readonly freshness: Freshness;
+
+  constructor(private readonly options: RegistryOptions) {
+    this.database = options.database;
+    this.blobs = new BlobKeeper(options.blobs, this.database, options.onBlobRemoved);
+    this.versions = new Versions(this.database, this.blobs);
+    this.tokens = new Tokens(this.database);
+    this.links = new Links(this.database);
+    this.remembered = new Remembered(this.database);
+    this.intake = new Intake(this.database, this.blobs, options);
+    this.freshness = new Freshness(this.intake, this.turns, (id) => this.find(id), options.onError);
+  }
+
+  async find(id: string): Promise<Resource | undefined> {
+    return ID_PATTERN.test(id) ? this.remembered.get(id, () => loadResource(this.database.read, id)) : undefined;
+  }
+
+  async require(id: string): Promise<Resource> {
+    const resource = await this.find(id);
+    if (!resource) throw unknownResource(id);
+    return resource;
+  }
+
+  list(query: ListQuery) {
+    return listResources(this.database, query);
+  }
+
+  /** Whether the source must be looked at before the resource's current version may be served. */
+  isDue(resource: Resource): boolean {
+    return this.freshness.isDue(resource);
+  }
+
+  /** The resource with what its source holds now in service, or else with its last good version and a fault. */
+  async serve(known: Resource): Promise<ServedResource> {
+    const resource = this.isDue(known) ? await this.freshness.refresh(known.id) : known;
+    if (!resource) throw unknownResource(known.id);
+    if (resource.current) return resource as ServedResource;
+    throw new LocusError(resource.fault?.code ?? "busy", resource.fault?.detail ?? "the source has not been read yet");
+  }
+
+  /** `details` are the rest of the registration of those files that are new. */
+  async nameFiles(files: readonly NamedFile[], details?: object) {
+    return nameFiles(this.database, files, details ? await this.changed(undefined, details, "operator") : {});
+  }
+
+  /** A source that a guard refuses is not registered. One that cannot be read just now is, with its fault. */
+  async register(body: unknown, asker: Asker): Promise<Resource> {
+    const resource = await this.changed(undefined, body, asker);
+    if (resource.source.kind === "upload") {
+      throw new LocusError("bad-request", "give a path or a url; to upload, PUT /-/resources/{id}/content");
+    }
+    return this.turns.take(resource.id, async () => {
+      if (await this.find(resource.id)) {
+        throw new LocusError("conflict", `'${resource.id}' exists; change it with PATCH, or choose another id`);
+      }
+      try {
+        return await this.readAgain(undefined, resource);
+      } catch (error) {
+        if (!(error instanceof LocusError) || [400, 403, 409, 413].includes(error.status)) throw error;
+        return this.intake.save(undefined, { ...resource, fault: faultOf(error) });
+      }
+    });
+  }
+
+  /** Merges `patch` into the registration. A change that leaves the content unreadable is refused. */
+  change(id: string, patch: unknown, asker: Asker): Promise<Resource> {
+    return this.turns.take(id, async () => {
+      const before = await this.require(id);
+      const next = await this.changed(before, patch, asker);
+      const differs = (...members: (keyof Resource)[]) =>
+        members.some((member) => canonicalJson(before[member]) !== canonicalJson(next[member]));
+      if (!differs("source", "format", "settings")) return this.intake.save(before, next);
+      const { current, mark, fault } = before;
+      if (differs("source") || !current) return this.readAgain(before, next);
+      const stored = {
+        blob: { ...current, durable: async () => {} },
+        filename: current.filename,
+        mark: fault ? undefined : mark,
+      };
+      if (!fault) return this.intake.admit(before, next, stored);
+      // The new settings may be meant for the content that could not be read.
+      return this.readAgain(before, next).catch(() => this.intake.admit(before, next, stored));
+    });
+  }
+
+  /** Makes `content` the current version, and the resource an upload. `patch` changes its registration too. */
+  async upload(id: string, content: AsyncIterable<Uint8Array>, filename: string | undefined, patch: object = {}) {
+    const uploaded = async (before: Resource | undefined): Promise<Resource> => ({
+      ...(await this.changed(before, { ...patch, id }, "remote")),
+      source: { kind: "upload" },
+    });
+    // A request that is wrong in itself is refused before its content is read.
+    await uploaded(await this.find(id));
+    const blob = await this.blobs.store.put(withinLimit(content, this.options.limits, "the upload"));
+    const letGo = this.blobs.hold(blob.sha256);
+    return this.turns.take(id, async () => {
+      const before = await this.find(id).finally(letGo);
+      const snapshot: Snapshot = { blob, filename: filename ?? before?.current?.filename ?? id };
+      return { resource: await this.intake.admit(before, await uploaded(before), snapshot), created: !before };
+    });
+  }
+
+  remove(id: string): Promise<void> {
+    return this.turns.take(id, async () => {
+      await this.require(id);
+      const blobs = await this.database.write(async (db) => {
+        const versions = await db
+          .selectFrom("versions")
+          .select("sha256")
+          .distinct()
+          .where("resource", "=", id)
+          .execute();
+        await db.deleteFrom("resources").where("id", "=", id).execute();
+        for (const table of ["versions", "removed_versions", "tags", "links"] as const) {
+          await db.deleteFrom(table).where("resource", "=", id).execute();
+        }
+        const { served_at } = await recordServing(db, id, null);
+        await db.deleteFrom("servings").where("resource", "=", id).where("since", "<", served_at).execute();
+        return versions;
+      });
+      for (const { sha256 } of blobs) await this.blobs.release(sha256);
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.turns.idle();
+    await this.database.close();
+  }
+
+  private async readAgain(before: Resource | undefined, next: Resource): Promise<Resource> {
+    const snapshot = await this.intake
+      .snapshot({ ...next, mark: undefined })
+      .finally(() => this.freshness.noteLook(next));
+    return snapshot ? this.intake.admit(before, next, snapshot) : this.intake.save(before, next);
+  }
+
+  private async changed(before: Resource | undefined, patch: unknown, asker: Asker): Promise<Resource> {
+    const { registrationFrom } = await import("./registration.ts");
+    const { id = randomName(), path, url, headers, ...rest } = registrationFrom(registrationOf(before), patch);
+    const { formats } = this.options.inspector;
+    if (before && id !== before.id) throw new LocusError("bad-request", "an id cannot be changed, since links hold it");
+    if (rest.format !== undefined && !formats.includes(rest.format)) {
+      throw new LocusError("unsupported-format", `no reader for '${rest.format}'; the formats are ${quoted(formats)}`);
+    }
+    if (path !== undefined && url !== undefined) throw new LocusError("bad-request", "give a path or a url, not both");
+    let source: SourceSpec = before?.source ?? { kind: "upload" };
+    if (path !== undefined) source = this.pathSource(path, asker);
+    else if (url !== undefined || source.kind === "url") source = this.urlSource(source, url, headers, patch);
+    return {
+      ...before,
+      format: undefined,
+      maxAge: undefined,
+      ...rest,
+      id,
+      source,
+      createdAt: before?.createdAt ?? Date.now(),
+    };
+  }
+
+  /** Headers are often credentials, so they follow a URL to another origin only if they are given again. */
+  private urlSource(
+    old: SourceSpec,
+    given: string | undefined,
+    headers: Registration["headers"],
+    patch: unknown,
+  ): SourceSpec {
+    const oldUrl = old.kind === "url" ? old.url : undefined;
+    const url = given ?? oldUrl ?? "";
+    if (oldUrl === undefined || new URL(oldUrl).origin === new URL(url).origin) return { kind: "url", url, headers };
+    const repeated = Object.keys(Object(Object(patch).headers));
+    return {
+      kind: "url",
+      url,
+      headers: Object.fromEntries(Object.entries(headers ?? {}).filter(([name]) => repeated.includes(name))),
+    };
+  }
+
+  private pathSource(given: string, asker: Asker): SourceSpec {
+    const { roots, state } = this.options;
+    const place = asker === "remote" ? confine(given, roots, state) : { path: resolve(given) };
+    requireAllowed(realPath(place.path), undefined, state);
+    let kind: string | undefined;
+    try {
+      kind = statSync(place.path).isFile()
+        ? undefined
+        : "is a folder or a device; locus add registers a folder's files";
+    } catch {
+      kind = "does not exist or cannot be read";
+    }
+    if (kind) throw new LocusError("bad-request", `the path '${given}' ${kind}`);
+    return { kind: "path", ...place };
+  }
+}

@@ -1,0 +1,98 @@
+import type { Kysely } from "kysely";
+
+// Times are milliseconds, flags are 0 or 1, and structures are JSON text, so that every database holds them alike.
+
+export interface ResourceRow {
+  id: string;
+  source: string;
+  format: string | null;
+  settings: string;
+  meta: string;
+  /** The id and the values of `meta` in lower case, for the list's filter. */
+  words: string;
+  access: string;
+  history: string;
+  max_age: number | null;
+  created_at: number;
+  mark: string | null;
+  fault: string | null;
+  current_version: string | null;
+}
+
+export interface VersionRow {
+  resource: string;
+  id: string;
+  sha256: string;
+  size: number;
+  filename: string;
+  format: string;
+  settings: string;
+  created_at: number;
+  served_at: number;
+  shares_second: number;
+  kept: number;
+}
+
+export interface Tables {
+  /** One row. `revision` rises with every change to any table. */
+  state: { format: number; revision: number };
+  resources: ResourceRow;
+  versions: VersionRow;
+  removed_versions: { resource: string; id: string };
+  /** Each time that a version came into service. A null version marks when a resource of that id was removed. */
+  servings: { resource: string; since: number; version: string | null };
+  tags: { resource: string; name: string; version: string };
+  /** The ids that files have been given from their names. They outlive their resources. */
+  named_files: { path: string; id: string };
+  tokens: {
+    id: string;
+    hash: string;
+    role: string;
+    resources: string | null;
+    label: string;
+    created_at: number;
+    expires_at: number | null;
+  };
+  links: { id: string; secret: string; resource: string; address: string; created_at: number; expires_at: number };
+}
+
+type Column = "text" | "text?" | "number" | "number?";
+
+async function createTable(db: Kysely<Tables>, name: string, key: string[], columns: Record<string, Column>) {
+  let table = db.schema.createTable<string>(name).addPrimaryKeyConstraint(`${name}_key`, key as never[]);
+  for (const [column, type] of Object.entries(columns)) {
+    const sqlType = type.startsWith("text") ? "text" : "double precision";
+    table = table.addColumn(column, sqlType, (built) => (type.endsWith("?") ? built : built.notNull()));
+  }
+  await table.execute();
+}
+
+async function createFirstTables(db: Kysely<Tables>): Promise<void> {
+  await createTable(db, "resources", ["id"], {
+    ...{ id: "text", source: "text", format: "text?", settings: "text", meta: "text", words: "text" },
+    ...{ access: "text", history: "text", max_age: "number?", created_at: "number" },
+    ...{ mark: "text?", fault: "text?", current_version: "text?" },
+  });
+  await createTable(db, "versions", ["resource", "id"], {
+    ...{ resource: "text", id: "text", sha256: "text", size: "number", filename: "text", format: "text" },
+    ...{ settings: "text", created_at: "number", served_at: "number", shares_second: "number", kept: "number" },
+  });
+  await db.schema.createIndex("versions_by_blob").on("versions").column("sha256").execute();
+  await createTable(db, "removed_versions", ["resource", "id"], { resource: "text", id: "text" });
+  await createTable(db, "servings", ["resource", "since"], { resource: "text", since: "number", version: "text?" });
+  await createTable(db, "tags", ["resource", "name"], { resource: "text", name: "text", version: "text" });
+  await createTable(db, "named_files", ["id"], { id: "text", path: "text" });
+  await createTable(db, "tokens", ["id"], {
+    ...{ id: "text", hash: "text", role: "text", resources: "text?", label: "text" },
+    ...{ created_at: "number", expires_at: "number?" },
+  });
+  await db.schema.createIndex("tokens_by_hash").unique().on("tokens").column("hash").execute();
+  await createTable(db, "links", ["id"], {
+    ...{ id: "text", secret: "text", resource: "text", address: "text", created_at: "number", expires_at: "number" },
+  });
+}
+
+export type Migration = (db: Kysely<Tables>) => Promise<void>;
+
+/** Entry N takes the state from format N to N + 1. A released entry never changes: add another. */
+export const MIGRATIONS: readonly Migration[] = [createFirstTables];

@@ -1,0 +1,18 @@
+/** Runs the work for each key one piece after another. */
+export class Turns {
+  private readonly last = new Map<string, Promise<unknown>>();
+
+  take<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
+    const result = (this.last.get(key) ?? Promise.resolve()).then(work);
+    const end = () => {
+      if (this.last.get(key) === ended) this.last.delete(key);
+    };
+    const ended = result.then(end, end);
+    this.last.set(key, ended);
+    return result;
+  }
+
+  async idle(): Promise<void> {
+    while (this.last.size > 0) await Promise.all(this.last.values());
+  }
+}

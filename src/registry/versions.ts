@@ -1,0 +1,244 @@
+import { LocusError } from "../model/errors.ts";
+import { ID_PATTERN, type Resource, type Version } from "../model/resource.ts";
+import type { BlobKeeper } from "./blob-keeper.ts";
+import type { Database, Queries } from "./database.ts";
+import { Remembered } from "./remembered.ts";
+import { canonicalJson, randomName, versionFrom } from "./rows.ts";
+
+export type VersionContent = Pick<Version, "sha256" | "size" | "filename" | "format" | "settings" | "kept">;
+
+/** Stands for the current version wherever a version can be named. */
+export const LATEST = "latest";
+
+const secondOf = (time: number) => Math.floor(time / 1000);
+
+/** Records a change of service at a time after every earlier one, whatever the clock has done. */
+export async function recordServing(db: Queries, resource: string, version: string | null) {
+  const previous = await db
+    .selectFrom("servings")
+    .select("since")
+    .where("resource", "=", resource)
+    .orderBy("since", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  const since = Math.max(Date.now(), (previous?.since ?? 0) + 1);
+  await db.insertInto("servings").values({ resource, since, version }).execute();
+  return { served_at: since, shares_second: Number(secondOf(since) === secondOf(previous?.since ?? 0)) };
+}
+
+/** Makes some content the current version. Content and settings that the resource has had keep their name. */
+export async function putInService(db: Queries, resource: Resource, content: VersionContent): Promise<Version> {
+  const { sha256, size, filename, format } = content;
+  const settings = canonicalJson(content.settings);
+  const known = await db
+    .selectFrom("versions")
+    .selectAll()
+    .where((row) => row.and({ resource: resource.id, sha256, format, settings }))
+    .executeTakeFirst();
+  const id = known?.id ?? randomName();
+  const serving = known && known.id === resource.current?.id ? known : await recordServing(db, resource.id, id);
+  const { served_at, shares_second } = serving;
+  const created_at = known?.created_at ?? served_at;
+  const kept = Number(content.kept || known?.kept === 1);
+  const row = {
+    resource: resource.id,
+    id,
+    sha256,
+    size,
+    filename,
+    format,
+    settings,
+    created_at,
+    served_at,
+    shares_second,
+    kept,
+  };
+  await db
+    .insertInto("versions")
+    .values(row)
+    .onConflict((conflict) => conflict.columns(["resource", "id"]).doUpdateSet(row))
+    .execute();
+  return versionFrom(row);
+}
+
+async function loadVersion(db: Queries, resource: string, name: string): Promise<Version | LocusError> {
+  const tag = await db
+    .selectFrom("tags")
+    .select("version")
+    .where((row) => row.and({ resource, name }))
+    .executeTakeFirst();
+  const key = { resource, id: tag?.version ?? name };
+  const found = await db
+    .selectFrom("versions")
+    .selectAll()
+    .where((row) => row.and(key))
+    .executeTakeFirst();
+  if (found) return versionFrom(found);
+  if (
+    await db
+      .selectFrom("removed_versions")
+      .select("id")
+      .where((row) => row.and(key))
+      .executeTakeFirst()
+  ) {
+    return new LocusError("version-removed", `version '${name}' was removed; /${resource} has the current one`);
+  }
+  return unknownVersion(resource, name);
+}
+
+export const unknownVersion = (resource: string, name: string): LocusError =>
+  new LocusError("unknown-version", `'${resource}' has no version '${name}'; leave out the @ for the current one`);
+
+/** The stored versions of every resource, and their tags. */
+export class Versions {
+  private readonly remembered: Remembered<Version | LocusError>;
+
+  constructor(
+    private readonly database: Database,
+    private readonly blobs: BlobKeeper,
+  ) {
+    this.remembered = new Remembered(database);
+  }
+
+  /** By its own name or by a tag. */
+  async named(resource: string, name: string): Promise<Version> {
+    if (!ID_PATTERN.test(name)) throw unknownVersion(resource, name);
+    const found = await this.remembered.get(`${resource}@${name}`, () =>
+      loadVersion(this.database.read, resource, name),
+    );
+    if (found instanceof LocusError) throw found;
+    return found;
+  }
+
+  /** The one that was in service during the second of `time`; for an earlier time than any, the first. */
+  async at(resource: string, time: number): Promise<Version> {
+    const servings = this.database.read
+      .selectFrom("servings")
+      .select("version")
+      .where("resource", "=", resource)
+      .where("version", "is not", null)
+      .limit(1);
+    const serving =
+      (await servings
+        .where("since", "<", (secondOf(time) + 1) * 1000)
+        .orderBy("since", "desc")
+        .executeTakeFirst()) ?? (await servings.orderBy("since").executeTakeFirst());
+    return this.named(resource, serving?.version ?? LATEST);
+  }
+
+  /** In the order in which they last came into service, so the current one is last. */
+  async list(resource: string): Promise<(Version & { tags: string[] })[]> {
+    const db = this.database.read;
+    const tags = await db.selectFrom("tags").selectAll().where("resource", "=", resource).orderBy("name").execute();
+    const rows = await db
+      .selectFrom("versions")
+      .selectAll()
+      .where("resource", "=", resource)
+      .orderBy("served_at")
+      .execute();
+    return rows.map((row) => ({
+      ...versionFrom(row),
+      tags: tags.filter((tag) => tag.version === row.id).map(({ name }) => name),
+    }));
+  }
+
+  /** Protects a version from pruning, since someone holds a link to it. */
+  async keep(version: Version): Promise<void> {
+    if (!version.kept) await this.database.write((db) => this.markKept(db, version));
+  }
+
+  /** A tag that exists moves to this version. */
+  async tag(version: Version, name: string): Promise<void> {
+    const { resource } = version;
+    if (!ID_PATTERN.test(name) || name === LATEST) {
+      throw new LocusError(
+        "bad-request",
+        `'${name}' cannot be a tag; use letters, digits, '.', '_' and '-', but not '${LATEST}'`,
+      );
+    }
+    await this.database.write(async (db) => {
+      for (const table of ["versions", "removed_versions"] as const) {
+        const same = await db
+          .selectFrom(table)
+          .select("id")
+          .where("resource", "=", resource)
+          .where("id", "=", name)
+          .executeTakeFirst();
+        if (same) throw new LocusError("conflict", `'${name}' is the name of a version; choose another tag`);
+      }
+      await this.markKept(db, version);
+      await db
+        .deleteFrom("tags")
+        .where((row) => row.and({ resource, name }))
+        .execute();
+      await db.insertInto("tags").values({ resource, name, version: version.id }).execute();
+    });
+  }
+
+  async untag(resource: string, name: string): Promise<void> {
+    const { numDeletedRows } = await this.database.write((db) =>
+      db
+        .deleteFrom("tags")
+        .where((row) => row.and({ resource, name }))
+        .executeTakeFirstOrThrow(),
+    );
+    if (numDeletedRows === 0n) throw new LocusError("not-found", `'${resource}' has no tag '${name}'`);
+  }
+
+  async remove(version: Version): Promise<void> {
+    if (await this.drop(version, [0, 1])) return;
+    throw new LocusError(
+      "conflict",
+      "the current version cannot be removed; replace the content first, or remove the resource",
+    );
+  }
+
+  /** Removes old versions that nobody asked to keep, oldest first, until the rest of them fit in `budget` bytes. */
+  async prune(budget: number): Promise<void> {
+    const spare = await this.database.read
+      .selectFrom("versions")
+      .innerJoin("resources", "resources.id", "versions.resource")
+      .selectAll("versions")
+      .where("kept", "=", 0)
+      .whereRef("resources.current_version", "!=", "versions.id")
+      .orderBy("served_at", "desc")
+      .execute();
+    let used = 0;
+    for (const row of spare) {
+      used += row.size;
+      if (used > budget && !this.blobs.isHeld(row.sha256)) await this.drop(versionFrom(row), [0]);
+    }
+  }
+
+  private async markKept(db: Queries, { resource, id }: Version): Promise<void> {
+    const { numUpdatedRows } = await db
+      .updateTable("versions")
+      .set({ kept: 1 })
+      .where((row) => row.and({ resource, id }))
+      .executeTakeFirstOrThrow();
+    if (numUpdatedRows === 0n) throw new LocusError("version-removed", `version '${id}' was removed`);
+  }
+
+  /** False if the version is current. Its tags stay, and say that it was removed. */
+  private async drop({ resource, id, sha256 }: Version, whereKept: number[]): Promise<boolean> {
+    const dropped = await this.database.write(async (db) => {
+      if (
+        await db
+          .selectFrom("resources")
+          .select("id")
+          .where((row) => row.and({ id: resource, current_version: id }))
+          .executeTakeFirst()
+      )
+        return false;
+      const { numDeletedRows } = await db
+        .deleteFrom("versions")
+        .where((row) => row.and({ resource, id }))
+        .where("kept", "in", whereKept)
+        .executeTakeFirstOrThrow();
+      if (numDeletedRows > 0n) await db.insertInto("removed_versions").values({ resource, id }).execute();
+      return true;
+    });
+    if (dropped) await this.blobs.release(sha256);
+    return dropped;
+  }
+}
