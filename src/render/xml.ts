@@ -3,6 +3,8 @@ import { textOf, typeOf, type Value } from "../model/value.ts";
 import type { FrameRow, ValuesView } from "../model/view.ts";
 import { type Body, lines, type Writer } from "./output.ts";
 
+const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n';
+
 const ENTITIES: Record<string, string> = {
   "&": "&amp;",
   "<": "&lt;",
@@ -39,7 +41,7 @@ function valueXml({ path, type, value, target, extra = {} }: Value, view: Values
 }
 
 async function* document(uri: string, inside: Body): Body {
-  yield `<?xml version="1.0" encoding="UTF-8"?>\n<result${attribute("uri", uri)}>\n`;
+  yield `${DECLARATION}<result${attribute("uri", uri)}>\n`;
   yield* inside;
   yield "</result>\n";
 }
@@ -60,3 +62,17 @@ export const xml: Writer = {
     return document(uri, lines(batches(), row));
   },
 };
+
+const PLAIN_NAME = /^[A-Za-z][\w-]*$/;
+
+function dataElement(name: string, data: unknown, indent: string): string {
+  if (data === undefined || data === null) return "";
+  const [open, close] = PLAIN_NAME.test(name) ? [name, name] : [`entry${attribute("name", name)}`, "entry"];
+  if (typeof data !== "object") return `${indent}<${open}>${content(String(data))}</${close}>\n`;
+  const members = Array.isArray(data) ? data.map((item) => ["item", item]) : Object.entries(data);
+  const inside = members.map(([member, value]) => dataElement(member, value, `${indent}  `));
+  return `${indent}<${open}>\n${inside.join("")}${indent}</${close}>\n`;
+}
+
+/** Any JSON data: a member is an element of its name, and an array's items are `item` elements. */
+export const dataXml = (root: string, data: object): string => DECLARATION + dataElement(root, data, "");

@@ -1,0 +1,66 @@
+import { fileSource } from "../cache/open-files.ts";
+import { detectFormat } from "../formats/detect.ts";
+import { formatNamed } from "../formats/list.ts";
+import type { Pace } from "../model/pace.ts";
+import { answer } from "./answer.ts";
+import type { DocumentRef } from "./document-ref.ts";
+import type { Library } from "./library.ts";
+import type { AnswerHead, Question } from "./question.ts";
+
+/** Smaller pieces cost more in messages between processes, and in system calls, than they save in memory. */
+const PIECE_LENGTH = 1 << 16;
+
+export interface Working {
+  readonly library: Library;
+  readonly pace: Pace;
+}
+
+/** A body as bytes, in pieces of a good size. */
+export async function* piecesOf(body: AsyncIterable<string | Uint8Array>): AsyncGenerator<Uint8Array> {
+  let text = "";
+  for await (const piece of body) {
+    if (typeof piece === "string") text += piece;
+    if (text !== "" && (typeof piece !== "string" || text.length >= PIECE_LENGTH)) {
+      yield Buffer.from(text);
+      text = "";
+    }
+    if (typeof piece !== "string" && piece.length > 0) yield piece;
+  }
+  if (text !== "") yield Buffer.from(text);
+}
+
+/** The work that can be given to a worker. What a job is given and what it yields must survive a structured clone. */
+export const JOBS = {
+  async *preload(_: Working, formats: readonly string[]) {
+    for (const format of formats) await formatNamed(format).load();
+    yield true;
+  },
+
+  async *detect({ library }: Working, file: { path: string; size: number; filename: string; format?: string }) {
+    yield await detectFormat(fileSource(file.path, file.size), file.filename, library.limits, file.format);
+  },
+
+  async *build({ library }: Working, { ref, part }: { ref: DocumentRef; part: string }) {
+    await library.build(ref, part);
+    yield true;
+  },
+
+  /** Yields the answer's head, and then its bytes. */
+  async *answer(
+    { library, pace }: Working,
+    given: { ref: DocumentRef; question: Question },
+  ): AsyncGenerator<AnswerHead | Uint8Array> {
+    const { body, ...head } = await answer(library, given.ref, given.question, pace);
+    yield head;
+    yield* piecesOf(body);
+  },
+};
+
+export type JobName = keyof typeof JOBS;
+export type Given<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
+export type Yielded<Name extends JobName> =
+  ReturnType<(typeof JOBS)[Name]> extends AsyncIterable<infer Item> ? Item : never;
+
+export function runJob<Name extends JobName>(working: Working, name: Name, given: Given<Name>) {
+  return JOBS[name](working, given as never) as AsyncGenerator<Yielded<Name>>;
+}

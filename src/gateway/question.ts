@@ -1,0 +1,45 @@
+import type { TableSettings } from "../model/settings.ts";
+import type { Render } from "../model/table.ts";
+import type { Shape } from "../model/view.ts";
+import type { Body } from "../render/output.ts";
+import type { OutputName } from "../render/outputs.ts";
+
+/** The parameters that shape an answer. Each is spelled as in a request. */
+export interface ReadOptions extends TableSettings {
+  readonly xpath?: string;
+  readonly css?: string;
+  readonly shape?: Shape;
+  readonly render?: Render;
+  readonly types?: "infer" | "none";
+  readonly null?: readonly string[];
+  readonly limit?: number;
+  readonly offset?: number;
+  readonly escape?: "formulas" | "none";
+}
+
+/** What is asked of one version of one file. It can be sent to a worker. */
+export interface Question {
+  /** What its addresses start with: `/sales` or `/sales@version`. */
+  readonly base: string;
+  /** What follows the base and its slash, still percent-encoded. */
+  readonly path: string;
+  /** The address as it was asked for. */
+  readonly uri: string;
+  readonly options: ReadOptions;
+  /** The formats that will do, best first. */
+  readonly outputs: readonly OutputName[];
+  /** Whether the first of them was asked for by name, so that even a lone picture is given in it. */
+  readonly named: boolean;
+  /** Under a signed link: values are addressed from `base`, each with a signature of its own. */
+  readonly signing?: { readonly base: string; readonly link: string; readonly secret: string };
+}
+
+export interface AnswerHead {
+  readonly mediaType: string;
+  /** With `limit`: whether there is a next page. */
+  readonly more?: boolean;
+}
+
+export interface Answer extends AnswerHead {
+  readonly body: Body;
+}

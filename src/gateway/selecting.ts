@@ -1,0 +1,162 @@
+import { pictureType } from "../formats/containers/picture-types.ts";
+import type { Member } from "../model/document.ts";
+import { LocusError, quoted } from "../model/errors.ts";
+import { sectionsOf, select } from "../model/paths.ts";
+import { findName, isEvery, segmentFor, segmentsOf } from "../model/segments.ts";
+import type { Part } from "../model/selection.ts";
+import { parseSpan, positionsOf, resolveSpan } from "../model/span.ts";
+import { acrossAll } from "../model/table-paths.ts";
+import type { TreeQuery } from "../model/tree.ts";
+import { type DocumentRef, memberRef } from "./document-ref.ts";
+import type { Library } from "./library.ts";
+import type { ReadOptions } from "./question.ts";
+import { Scope } from "./scope.ts";
+
+/** An archive can hold itself. */
+const MOST_NESTED_FILES = 5;
+const PICTURE_HEAD_BYTES = 2048;
+
+/** A part, with the document that it is in and the query that selected it there. */
+export interface Found {
+  readonly part: Part;
+  readonly scope: Scope;
+  readonly query: TreeQuery;
+}
+
+/** What follows `files/` in a member's address: its name, unless an earlier member has the same. */
+export function memberSegment(members: readonly Member[], position: number): string {
+  const { name } = members[position];
+  return members.findIndex((other) => other.name === name) === position ? segmentFor(name) : String(position + 1);
+}
+
+/** The members that `{name or index}/{path}` names, and the path. A name's own slashes may be written as they are. */
+export function pickMembers(
+  members: readonly Member[],
+  path: string,
+): { positions: number[]; one: boolean; rest: string } {
+  const steps = path.split("/");
+  const names = members.map(({ name }) => name);
+  const [head] = segmentsOf(steps[0]);
+  const deepest = Math.min(
+    steps.length,
+    names.reduce((most, name) => Math.max(most, name.split("/").length), 1),
+  );
+  for (let length = 1; length <= deepest && !isEvery(head); length++) {
+    const name = segmentsOf(steps.slice(0, length).join("/"))
+      .map(({ text }) => text)
+      .join("/");
+    const position = findName(names, name);
+    if (position >= 0) return { positions: [position], one: true, rest: steps.slice(length).join("/") };
+  }
+  if (!parseSpan(head)) {
+    throw new LocusError(
+      "not-found",
+      `no file '${head.text}' inside; ${names.length > 0 ? `the files are ${quoted(names)}` : "there are none"}`,
+    );
+  }
+  const span = resolveSpan(head, members.length, "file");
+  return {
+    positions: [...positionsOf(span)].map((position) => position - 1),
+    one: span.single,
+    rest: steps.slice(1).join("/"),
+  };
+}
+
+export async function enterMember(
+  { library, ref, options, prefix }: Scope,
+  members: readonly Member[],
+  position: number,
+): Promise<Scope> {
+  if (prefix.split("/").length > 2 * MOST_NESTED_FILES) {
+    throw new LocusError(
+      "limit-exceeded",
+      `files lie more than ${MOST_NESTED_FILES} deep inside one another; unpack the outer ones`,
+    );
+  }
+  const inner = memberRef(ref, position, (await library.derive(ref, "member", position)).summary);
+  return new Scope(
+    library,
+    inner,
+    await library.open(inner),
+    options,
+    `${prefix}files/${memberSegment(members, position)}/`,
+  );
+}
+
+/** A member that is a picture is one, at `pictures/1` like any other. */
+async function* pictureIn(
+  scope: Scope,
+  members: readonly Member[],
+  position: number,
+  path: string,
+): AsyncGenerator<Found> {
+  const bytes = await members[position].bytes();
+  const mediaType = pictureType(bytes.read(0, PICTURE_HEAD_BYTES));
+  if (!mediaType.startsWith("image/")) return;
+  const document = { pictures: async () => [{ mediaType, bytes: async () => bytes }] };
+  const inner = new Scope(
+    scope.library,
+    scope.ref,
+    document,
+    scope.options,
+    `${scope.prefix}files/${memberSegment(members, position)}/`,
+  );
+  yield* selectIn(inner, path || "pictures/1");
+}
+
+async function* selectMembers(scope: Scope, path: string): AsyncGenerator<Found> {
+  const members = (await scope.document.files?.()) ?? [];
+  const { positions, one, rest } = pickMembers(members, path);
+  yield* acrossAll(positions, async function* (position) {
+    try {
+      yield* selectIn(await enterMember(scope, members, position), rest);
+    } catch (error) {
+      if (!(error instanceof LocusError)) throw error;
+      let isPicture = false;
+      if (error.code === "unsupported-format" && (one || rest.startsWith("pictures"))) {
+        for await (const found of pictureIn(scope, members, position, rest)) {
+          isPicture = true;
+          yield found;
+        }
+      }
+      // Among many files, a path is for those that it fits.
+      if (isPicture || (!one && error.code === "unsupported-format")) return;
+      const code = !one && error.code === "bad-address" ? "not-found" : error.code;
+      throw new LocusError(code, `in '${members[position].name}': ${error.message}`, error.members);
+    }
+  });
+}
+
+async function* selectIn(scope: Scope, path: string): AsyncGenerator<Found> {
+  const { document, options } = scope;
+  if (document.files && /^files(\/|$)/.test(path)) return yield* selectMembers(scope, path.slice("files/".length));
+  if (document.files && (path === "" || path === "*") && sectionsOf(document).length === 1)
+    return yield* selectMembers(scope, "");
+  const query = { path, xpath: options.xpath, css: options.css };
+  for await (const part of select(document, query, scope.locate)) yield { part, scope, query };
+}
+
+/** What a path selects, through any files inside files. Parts are found as they are asked for, and only once. */
+export class Findings implements AsyncIterable<Found> {
+  private readonly found: Promise<IteratorResult<Found>>[] = [];
+
+  private constructor(
+    readonly scope: Scope,
+    private readonly source: AsyncIterator<Found>,
+  ) {}
+
+  static async of(library: Library, ref: DocumentRef, path: string, options: ReadOptions): Promise<Findings> {
+    const scope = new Scope(library, ref, await library.open(ref), options);
+    return new Findings(scope, selectIn(scope, path));
+  }
+
+  /** The part at a position, from 0. */
+  async at(position: number): Promise<Found | undefined> {
+    while (this.found.length <= position) this.found.push(this.source.next());
+    return (await this.found[position]).value;
+  }
+
+  async *[Symbol.asyncIterator]() {
+    for (let position = 0, found = await this.at(0); found; found = await this.at(++position)) yield found;
+  }
+}

@@ -1,0 +1,117 @@
+import { availableParallelism } from "node:os";
+import { DamagedIndex } from "../cache/index-file.ts";
+import { fileSource } from "../cache/open-files.ts";
+import { isContainer } from "../formats/detect.ts";
+import { FORMATS, formatNamed } from "../formats/list.ts";
+import { pacer } from "../model/pace.ts";
+import type { Inspector } from "../registry/intake.ts";
+import { type DocumentRef, fileRef } from "./document-ref.ts";
+import { runJob } from "./jobs.ts";
+import { Library, type LibraryOptions } from "./library.ts";
+import { type Runner, WorkerPool } from "./worker-pool.ts";
+
+/** A linear format indexes this much in a few milliseconds, which is less than asking a worker takes. */
+const SMALL_FILE_BYTES = 256 << 10;
+const WARM_FORMATS = { index: ["csv", "xlsx", "xml"], query: ["xml", "json"] };
+
+export interface WorkshopOptions extends LibraryOptions {
+  /** False runs every job in this process, with no limit on its time or memory. */
+  readonly workers: boolean;
+  /** Told how far a build has come, and with 1 when it ends. */
+  readonly onProgress?: (key: string, fraction: number) => void;
+}
+
+async function only<Item>(items: AsyncIterable<Item>): Promise<Item> {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all[0];
+}
+
+/** Decides where each job runs: in this process if it is bounded, and otherwise in one of two pools. */
+export class Workshop implements Inspector {
+  readonly formats = FORMATS.map(({ name }) => name);
+  readonly library: Library;
+  readonly here: Runner;
+  readonly pools?: { readonly index: WorkerPool; readonly query: WorkerPool };
+  /** How far each running build has come, by document and part. */
+  readonly builds = new Map<string, { key: string; fraction: number; done: Promise<void> }>();
+
+  constructor(private readonly options: WorkshopOptions) {
+    const { indexes, limits, documentBytes, workers } = options;
+    const builder = (ref: DocumentRef, part: string) => this.build(ref, part);
+    const library = new Library(options, builder);
+    this.library = library;
+    this.here = {
+      run: (name, given, { signal } = {}) =>
+        runJob({ library, pace: pacer(() => signal?.throwIfAborted()) }, name, given),
+    };
+    if (!workers) return;
+    const size = Math.min(8, Math.max(2, availableParallelism()));
+    const pool = (role: "index" | "query") => new WorkerPool(size, { indexes, limits, documentBytes, role }, builder);
+    this.pools = { index: pool("index"), query: pool("query") };
+  }
+
+  /** For work whose cost the asker decides. */
+  get queries(): Runner {
+    return this.pools?.query ?? this.here;
+  }
+
+  /** Starts a worker of each kind ahead of need. */
+  async warm(): Promise<void> {
+    for (const role of ["index", "query"] as const) {
+      if (this.pools?.[role].running === 0) await only(this.pools[role].run("preload", WARM_FORMATS[role]));
+    }
+  }
+
+  detect: Inspector["detect"] = ({ path, size, filename, format }) => {
+    const runner = isContainer(fileSource(path, size)) ? (this.pools?.index ?? this.here) : this.here;
+    return only(runner.run("detect", { path, size, filename, format }));
+  };
+
+  verify: Inspector["verify"] = async (candidate) => {
+    await this.mending(() => this.library.open(fileRef(candidate, candidate.path)));
+  };
+
+  /** Runs `work` again if it meets a damaged index, which is then built anew. */
+  async mending<Result>(work: () => Promise<Result>): Promise<Result> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await work();
+      } catch (error) {
+        if (!(error instanceof DamagedIndex)) throw error;
+        this.library.forget("");
+        // Each part of an index is found out in its turn.
+        if (attempt > 20) throw error;
+      }
+    }
+  }
+
+  close(): void {
+    this.pools?.index.close();
+    this.pools?.query.close();
+  }
+
+  /** Everyone who needs a part shares one build of it. */
+  private build(ref: DocumentRef, part: string): Promise<void> {
+    const name = `${ref.key} ${part}`;
+    const running = this.builds.get(name);
+    if (running) return running.done;
+    const state = { key: ref.key, fraction: 0, done: Promise.resolve() };
+    const onProgress = (fraction: number) => {
+      state.fraction = fraction;
+      this.options.onProgress?.(ref.key, fraction);
+    };
+    const small =
+      formatNamed(ref.format).linear && ref.size <= SMALL_FILE_BYTES && "path" in ref.origin && !part.startsWith("@");
+    if (!this.pools) this.library.onProgress = onProgress;
+    const runner = small ? this.here : (this.pools?.index ?? this.here);
+    state.done = only(runner.run("build", { ref, part }, { onProgress }))
+      .then(() => {})
+      .finally(() => {
+        this.builds.delete(name);
+        onProgress(1);
+      });
+    this.builds.set(name, state);
+    return state.done;
+  }
+}
