@@ -1,0 +1,127 @@
+import { resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Config, DEFAULTS } from "../config.ts";
+import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
+
+const UNITS: Record<string, number> = { "": 1, k: 2 ** 10, m: 2 ** 20, g: 2 ** 30, t: 2 ** 40 };
+
+/** `npm start` runs in the package's folder, but its user typed paths relative to their own. */
+export const userPath = (path: string): string =>
+  resolve((process.env.npm_lifecycle_event === "start" && process.env.INIT_CWD) || ".", path);
+
+/** A number, perhaps with a binary unit: `500`, `64MB`, `2G`. */
+function amount(text: string): number {
+  const [, digits, unit = ""] = /^(\d+(?:\.\d+)?) ?(?:([kmgt])i?)?b?$/i.exec(text) ?? [];
+  if (digits === undefined) throw new InvalidArgumentError("Give a number, such as 500 or 64MB.");
+  return Number(digits) * UNITS[unit.toLowerCase()];
+}
+
+function port(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("Give a number from 0 to 65535.");
+  return Number(text);
+}
+
+function basePath(text: string): string {
+  const path = `/${text}`.replace(/\/+/g, "/").replace(/\/$/, "");
+  if (!/^[\w./~-]*$/.test(path)) throw new InvalidArgumentError("Use letters, digits and . _ ~ - /");
+  return path;
+}
+
+function webUrl(text: string): string {
+  if (!/^https?:$/.test(URL.parse(text)?.protocol ?? "")) throw new InvalidArgumentError("Give an http or https URL.");
+  return text.replace(/\/+$/, "");
+}
+
+export const commaList = (text: string, earlier: readonly string[] = []): string[] => [
+  ...earlier,
+  ...text
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean),
+];
+
+function limits(text: string, earlier: Limits = DEFAULT_LIMITS): Limits {
+  const changes = commaList(text).map((pair) => {
+    const [name, value = ""] = pair.split("=");
+    if (!Object.hasOwn(DEFAULT_LIMITS, name))
+      throw new InvalidArgumentError(`The limits are ${Object.keys(DEFAULT_LIMITS).join(", ")}.`);
+    return [name, amount(value)];
+  });
+  return { ...earlier, ...Object.fromEntries(changes) };
+}
+
+interface Flag<Name extends keyof Config> {
+  readonly flag: string;
+  readonly about: string;
+  parse(text: string, earlier?: Config[Name]): Config[Name];
+}
+
+/** The flags that set the configuration. Each has a variable: `--base-path` is `LOCUS_BASE_PATH`. */
+export const FLAGS: { readonly [Name in keyof Config]?: Flag<Name> } = {
+  state: {
+    flag: "--state <dir>",
+    about: `the folder for the registry, versions and indexes (default: ${DEFAULTS.state})`,
+    parse: userPath,
+  },
+  port: { flag: "--port <n>", about: `the port; 0 takes a free one (default: ${DEFAULTS.port})`, parse: port },
+  host: { flag: "--host <address>", about: `the address to listen on (default: ${DEFAULTS.host})`, parse: String },
+  basePath: { flag: "--base-path <path>", about: "what every address starts with, such as /data", parse: basePath },
+  publicUrl: { flag: "--public-url <url>", about: "the address at which a proxy offers this server", parse: webUrl },
+  roots: {
+    flag: "--root <dir>",
+    about: "where paths registered over HTTP may lie; repeatable",
+    parse: (text, earlier = []) => [...earlier, userPath(text)],
+  },
+  allowHosts: {
+    flag: "--allow-hosts <hosts>",
+    about: "private hosts that may be fetched: names, addresses or ranges",
+    parse: commaList,
+  },
+  cors: {
+    flag: "--cors <origins>",
+    about: "the origins whose pages may read answers, or none (default: *)",
+    parse: (text, earlier) => commaList(text, earlier).filter((origin) => origin !== "none"),
+  },
+  limits: {
+    flag: "--limit <name=n>",
+    about: `change a limit; repeatable: ${Object.keys(DEFAULT_LIMITS).join(", ")}`,
+    parse: limits,
+  },
+  cacheBytes: {
+    flag: "--cache <size>",
+    about: "memory for answers and open documents (default: 128MB)",
+    parse: amount,
+  },
+  diskBudget: {
+    flag: "--disk-budget <size>",
+    about: "disk for old versions that nobody links to (default: 5GB)",
+    parse: amount,
+  },
+};
+
+export type FlagName = keyof typeof FLAGS;
+
+/** The flags of a command that opens the state but serves nothing. */
+export const STATE_FLAGS: readonly FlagName[] = ["state", "allowHosts", "limits"];
+
+export const variableOf = (flag: string): string =>
+  `LOCUS_${flag.slice(2).split(" ")[0].replaceAll("-", "_").toUpperCase()}`;
+
+const flagsOf = (names: readonly string[]) =>
+  Object.entries(FLAGS as Record<string, Flag<never>>).filter(([name]) => names.includes(name));
+
+export function withFlags(command: Command, names: readonly FlagName[] = Object.keys(FLAGS) as FlagName[]): Command {
+  for (const [, { flag, about, parse }] of flagsOf(names))
+    command.addOption(new Option(flag, about).env(variableOf(flag)).argParser(parse));
+  return command;
+}
+
+/** The configuration that a command's parsed options give. */
+export function configFrom(options: Record<string, unknown>): Partial<Config> {
+  const given = flagsOf(Object.keys(FLAGS)).map(([name, { flag }]) => [
+    name,
+    options[new Option(flag).attributeName()],
+  ]);
+  return Object.fromEntries(given.filter(([, value]) => value !== undefined));
+}

@@ -1,0 +1,107 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { RELEASE } from "../config.ts";
+import { ACCESS_LEVELS } from "../model/resource.ts";
+import { OUTPUT_NAMES } from "../render/outputs.ts";
+import { commaList, STATE_FLAGS, withFlags } from "./options.ts";
+
+const SECONDS_IN: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };
+
+function seconds(text: string): number {
+  const [, digits, unit] = /^(\d+)([smhd]?)$/.exec(text) ?? [];
+  if (digits === undefined) throw new InvalidArgumentError("Give a time such as 90s, 15m, 12h or 30d.");
+  return Number(digits) * SECONDS_IN[unit];
+}
+
+const repeated = (text: string, earlier: string[] = []) => [...earlier, text];
+
+/** A command that opens the state folder. */
+export const stateCommand = (parent: Command, usage: string, about: string): Command =>
+  withFlags(parent.command(usage).description(about), STATE_FLAGS);
+
+export const settingOption = (): Option =>
+  new Option(
+    "--set <name=value>",
+    "a setting in place of the detected one, such as delimiter=';' or header=3; repeatable",
+  ).argParser(repeated);
+
+// Each command's code loads only when it runs, so that the others start at once.
+
+function addServe(program: Command): void {
+  withFlags(
+    program.command("serve [paths...]").description("serve the registered files, and these files and folders too"),
+  )
+    .option("--samples", "serve the sample files if no path is given")
+    .addHelpText("after", "\nThe admin token is LOCUS_ADMIN_TOKEN, or else is generated and kept in the state folder.")
+    .action(async (paths, options) => (await import("./serve.ts")).serve(paths, options));
+}
+
+function addResources(program: Command): void {
+  const resources = () => import("./resources.ts");
+  stateCommand(
+    program,
+    "add <sources...>",
+    "register files, folders or URLs, and print their ids; a server may be running",
+  )
+    .option("--id <id>", "the id, in place of one from the file's name")
+    .option("--replace", "point an id that exists at this source, keeping its addresses")
+    .option("--format <format>", "the format, in place of the detected one")
+    .addOption(settingOption())
+    .addOption(new Option("--access <level>", "who may read it (default: public)").choices(ACCESS_LEVELS))
+    .option("--title <text>", "its title in the list")
+    .option("--header <line>", "a header for a URL's requests, such as 'Authorization: Bearer …'; repeatable", repeated)
+    .option("--max-age <time>", "for how long a URL's content counts as fresh (default: 60s)", seconds)
+    .action(async (sources, options) => (await resources()).add(sources, options));
+  stateCommand(program, "list [words...]", "list the resources, or those whose id or title has these words")
+    .option("--json", "as JSON")
+    .action(async (words, options) => (await resources()).list(words, options));
+  stateCommand(
+    program,
+    "remove <ids...>",
+    "remove resources and their stored versions; source files are left alone",
+  ).action(async (ids, options) => (await resources()).remove(ids, options));
+  stateCommand(program, "get <id-or-file> [path]", "print the values at a path, or describe the file; needs no server")
+    .addOption(new Option("-f, --format <format>", "the output format (default: json)").choices(OUTPUT_NAMES))
+    .addOption(settingOption())
+    .addHelpText(
+      "after",
+      "\nExamples:\n  locus get report.xlsx tables/Sheet1/A1:C10 -f csv\n  locus get sales '?shape=records&types=infer'",
+    )
+    .action(async (target, path, options) => (await import("./get.ts")).get(target, path, options));
+}
+
+function addCredentials(program: Command): void {
+  const credentials = () => import("./credentials.ts");
+  const token = program.command("token").description("make, list and revoke tokens");
+  stateCommand(token, "create", "make a token and print it, this once")
+    .addOption(new Option("--role <role>", "what it allows").choices(["read", "admin"]).default("read"))
+    .option("--resources <ids>", "limit it to these resources", commaList)
+    .option("--label <text>", "whose it is")
+    .option("--expires <time>", "how long it lasts, such as 30d (default: until revoked)", seconds)
+    .action(async (options) => (await credentials()).createToken(options));
+  stateCommand(token, "list", "list the tokens").action(async (options) => (await credentials()).listTokens(options));
+  stateCommand(token, "revoke <id>", "revoke a token").action(async (id, options) =>
+    (await credentials()).revokeToken(id, options),
+  );
+
+  const link = program.command("link").description("sign, list and revoke links into private files");
+  stateCommand(link, "create <address>", "sign a link to one selection, such as /payroll/tables/Summary/B2:B9")
+    .option("--expires <time>", "how long it lasts (default: 7d)", seconds)
+    .action(async (address, options) => (await credentials()).signLink(address, options));
+  stateCommand(link, "list", "list the links").action(async (options) => (await credentials()).listLinks(options));
+  stateCommand(link, "revoke <id>", "revoke a link").action(async (id, options) =>
+    (await credentials()).revokeLink(id, options),
+  );
+}
+
+export function makeProgram(): Command {
+  const program = new Command("locus")
+    .description("Gives every cell, node, paragraph and picture in a file its own URL.")
+    .version(RELEASE)
+    .exitOverride()
+    .showHelpAfterError("Add --help for the usage.")
+    .addHelpText("after", "\nExit codes: 0 done, 1 failed, 2 wrong usage.\nStart with: locus serve report.xlsx");
+  addServe(program);
+  addResources(program);
+  addCredentials(program);
+  return program;
+}

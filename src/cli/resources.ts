@@ -1,0 +1,113 @@
+import { statSync } from "node:fs";
+import type { App } from "../app.ts";
+import { formatOfName } from "../formats/detect.ts";
+import { LocusError } from "../model/errors.ts";
+import type { Resource } from "../model/resource.ts";
+import { filesAt } from "../registry/file-ids.ts";
+import { resourceView } from "../routes/resources.ts";
+import { type Options, settingsFrom, withApp } from "./opening.ts";
+import { printable, printTable } from "./terminal.ts";
+
+const LIST_PAGE = 500;
+
+const isUrl = (source: string) => /^https?:\/\//i.test(source);
+
+/** Registers files and the files in folders, each under an id from its name. */
+export function nameFiles({ registry, state }: App, paths: readonly string[]) {
+  return registry.nameFiles(filesAt(paths, state.path, (name) => formatOfName(name) !== undefined));
+}
+
+/** Gives a source its id, or points an id that exists at it. Unreadable content leaves nothing behind. */
+async function addOne({ registry }: App, source: string, id: string | undefined, details: object): Promise<Resource> {
+  const registration = { ...details, ...(isUrl(source) ? { url: source } : { path: source }) };
+  if (id !== undefined && (await registry.find(id))) return registry.change(id, registration, "operator");
+  const resource = await registry.register({ ...registration, id }, "operator");
+  if (!resource.fault) return resource;
+  await registry.remove(resource.id);
+  throw new LocusError(resource.fault.code, resource.fault.detail);
+}
+
+export async function add(sources: string[], options: Options): Promise<void> {
+  const { id, format, access, title } = options as Record<string, string | undefined>;
+  const headers = (options.header as string[] | undefined)?.map((line) => line.split(/: *(.*)/s).slice(0, 2));
+  const settings = options.set ? await settingsFrom(options) : undefined;
+  const details = {
+    format,
+    access,
+    settings,
+    maxAge: options.maxAge,
+    meta: title && { title },
+    headers: headers && Object.fromEntries(headers),
+  };
+  const isFolder = (source: string) => statSync(source, { throwIfNoEntry: false })?.isDirectory();
+  if (id !== undefined && (sources.length > 1 || isFolder(sources[0])))
+    throw new LocusError("bad-request", "--id names one file or URL");
+  const work = async (app: App) => {
+    for (const source of sources) {
+      if (id !== undefined || isUrl(source)) {
+        const resource = id !== undefined && !options.replace && (await app.registry.find(id));
+        if (resource) throw new LocusError("conflict", `'${id}' exists; add --replace to point it at this source`);
+        console.log((await addOne(app, source, id, details)).id);
+        continue;
+      }
+      const files = filesAt([source], app.state.path, (name) => formatOfName(name) !== undefined);
+      for (const named of await app.registry.nameFiles(files, details)) {
+        // A folder's files are read when they are first asked for.
+        if (!isFolder(source)) await readNamed(app, named, details);
+        console.log(named.id);
+      }
+    }
+  };
+  return withApp(options, work, true);
+}
+
+async function readNamed(
+  { registry }: App,
+  { id, isNew }: { id: string; isNew: boolean },
+  details: object,
+): Promise<void> {
+  try {
+    await registry.serve(await registry.change(id, details, "operator"));
+  } catch (error) {
+    if (isNew) await registry.remove(id);
+    throw error;
+  }
+}
+
+export function list(words: string[], options: Options): Promise<void> {
+  return withApp(options, async ({ registry }) => {
+    const views = [];
+    for (let offset = 0; views.length === offset; offset += LIST_PAGE) {
+      const { resources } = await registry.list({
+        grant: { role: "admin" },
+        words: words.join(" "),
+        limit: LIST_PAGE,
+        offset,
+      });
+      views.push(...resources.map((resource) => resourceView(resource)));
+    }
+    if (options.json) return console.log(JSON.stringify(views, null, 2));
+    const rows = views.map(({ id, format, size, access, path, url, fault }) => [
+      id,
+      format,
+      size,
+      access,
+      path ?? url ?? "upload",
+      fault?.detail,
+    ]);
+    printTable([["ID", "FORMAT", "BYTES", "ACCESS", "SOURCE", rows.some((row) => row.at(-1)) ? "FAULT" : ""], ...rows]);
+  });
+}
+
+export function remove(ids: string[], options: Options): Promise<void> {
+  return withApp(options, async ({ registry }) => {
+    for (const id of ids) {
+      if (!(await registry.find(id)))
+        throw new LocusError("unknown-resource", `no resource '${id}'; locus list shows the ids`);
+    }
+    for (const id of new Set(ids)) {
+      await registry.remove(id);
+      console.log(`Removed ${printable(id)}`);
+    }
+  });
+}

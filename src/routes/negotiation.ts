@@ -1,0 +1,72 @@
+import { CODINGS, type Coding } from "../gateway/gateway.ts";
+import { LocusError } from "../model/errors.ts";
+import { OUTPUT_NAMES, type OutputName, outputNamed } from "../render/outputs.ts";
+
+interface Preference {
+  readonly name: string;
+  readonly quality: number;
+}
+
+const MOST_PREFERENCES = 50;
+
+function preferencesIn(header: string): Preference[] {
+  const items = header
+    .toLowerCase()
+    .replace(/"[^"]*"/g, "")
+    .split(",", MOST_PREFERENCES);
+  return items.map((item) => {
+    const quality = Number(/;\s*q\s*=\s*([\d.]+)/.exec(item)?.[1] ?? 1);
+    return { name: item.split(";")[0].trim(), quality: Number.isNaN(quality) ? 1 : quality };
+  });
+}
+
+/** RFC 9110 section 12.5.1: the most specific range that matches gives the quality. */
+function rank(preferences: readonly Preference[], mediaTypes: readonly string[]) {
+  const ranges = [mediaTypes, [`${mediaTypes[0].split("/")[0]}/*`], ["*/*", "*"]];
+  for (const [vagueness, names] of ranges.entries()) {
+    const position = preferences.findIndex(({ name }) => names.includes(name));
+    if (position >= 0) return { quality: preferences[position].quality, vagueness, position };
+  }
+  return { quality: 0, vagueness: ranges.length, position: 0 };
+}
+
+export interface Wanted {
+  /** Best first. */
+  readonly outputs: readonly OutputName[];
+  /** The first was asked for by name. */
+  readonly named: boolean;
+}
+
+const ANYTHING: Wanted = { outputs: ["json"], named: false };
+
+/** A browser names XML only out of habit, and its user is better served by the default. */
+const isBrowser = (accept: string) => /^\s*text\/html\s*,.*\*\/\*/.test(accept);
+
+/** The output formats that a request allows. `format` beats `Accept`. */
+export function wantedOutputs(format: string | undefined, accept: string | undefined): Wanted {
+  if (format !== undefined) {
+    const name = OUTPUT_NAMES.find((known) => known === format.toLowerCase());
+    if (!name)
+      throw new LocusError("not-acceptable", `no format '${format}'; the formats are ${OUTPUT_NAMES.join(", ")}`);
+    return { outputs: [name], named: true };
+  }
+  if (!accept?.trim() || accept === "*/*" || isBrowser(accept)) return ANYTHING;
+  const preferences = preferencesIn(accept);
+  const ranked = OUTPUT_NAMES.map((name) => ({ name, ...rank(preferences, outputNamed(name).mediaTypes) }))
+    .filter(({ quality }) => quality > 0)
+    .sort((a, b) => b.quality - a.quality || a.vagueness - b.vagueness || a.position - b.position);
+  const picture = Math.max(
+    0,
+    ...preferences.filter(({ name }) => name.startsWith("image/")).map(({ quality }) => quality),
+  );
+  return { outputs: ranked.map(({ name }) => name), named: ranked[0]?.vagueness === 0 && ranked[0].quality > picture };
+}
+
+export function wantedCoding(acceptEncoding: string | undefined): Coding | undefined {
+  if (!acceptEncoding) return undefined;
+  const preferences = preferencesIn(acceptEncoding);
+  const qualityOf = (coding: string) =>
+    (preferences.find(({ name }) => name === coding) ?? preferences.find(({ name }) => name === "*"))?.quality ?? 0;
+  const [best] = CODINGS.toSorted((a, b) => qualityOf(b) - qualityOf(a));
+  return qualityOf(best) > 0 && qualityOf(best) >= qualityOf("identity") ? best : undefined;
+}

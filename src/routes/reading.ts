@@ -1,0 +1,67 @@
+import type { Question } from "../gateway/question.ts";
+import { LocusError } from "../model/errors.ts";
+import { withParameters } from "../model/signatures.ts";
+import { resolveTarget, signed, type Target, versionHeaders } from "./addresses.ts";
+import { sendDescription } from "./catalogue.ts";
+import { wantedCoding, wantedOutputs } from "./negotiation.ts";
+import { READ_PARAMETERS, readOptions, textParameter, without } from "./parameters.ts";
+import { type HeaderValues, sendReply } from "./replies.ts";
+import type { Route, Visit } from "./visit.ts";
+
+const pinnedPath = ({ id, version }: Target) => `/${id}@${version.id}`;
+
+/** The parameters that shape the answer, as they were sent. Others would only keep equal answers apart. */
+const shaping = (search: string) => without(search, (name) => !Object.hasOwn(READ_PARAMETERS, name));
+
+export function questionFor({ site, query, search, header }: Visit, target: Target): Question {
+  const { base, path = "", link } = target;
+  return {
+    base,
+    path,
+    uri: withParameters(`${base}/${path}`, search && shaping(search)),
+    options: readOptions(query),
+    ...wantedOutputs(textParameter(query, "format"), header("accept")),
+    signing: link && { base: site.basePath + pinnedPath(target), link: link.id, secret: link.secret },
+  };
+}
+
+/** It is pinned, so that pages never mix versions. */
+function nextPage({ site, search }: Visit, target: Target, offset: number): string {
+  const path = `${pinnedPath(target)}/${target.path ?? ""}`;
+  const query = `${without(search, (name) => name === "offset")}&offset=${offset}`;
+  return `<${site.basePath}${target.link ? signed(target.link, path, query) : withParameters(path, query)}>; rel="next"`;
+}
+
+/** Answers with the values that a target selects. `own` headers beat the usual ones. */
+export async function sendValues(visit: Visit, target: Target, own: HeaderValues = {}): Promise<Response> {
+  const { version, link } = target;
+  const question = questionFor(visit, target);
+  const coding = wantedCoding(visit.header("accept-encoding"));
+  const reply = await visit.site.gateway.read(version, question, { coding, signal: visit.signal }).catch((error) => {
+    // The usual advice names the sheets or columns that there are.
+    if (link && error instanceof LocusError && error.status === 404)
+      throw new LocusError(error.code, "the file no longer has what this link names");
+    throw error;
+  });
+  const headers = { ...versionHeaders(visit, target), ...own };
+  const { offset = 0, limit = 0 } = question.options;
+  if (reply.more && limit > 0)
+    headers.link = [nextPage(visit, target, offset + limit), headers.link].filter(Boolean).join(", ");
+  return sendReply(visit, reply, headers, { modified: version.servedAt, sharesSecond: version.sharesSecond });
+}
+
+async function read(visit: Visit): Promise<Response> {
+  const target = await resolveTarget(visit);
+  const { query } = visit;
+  const selects = target.path !== undefined || query.has("xpath") || query.has("css");
+  return selects ? sendValues(visit, target) : sendDescription(visit, target);
+}
+
+/** It takes every path that no other route does, so it comes last. */
+export const READ_ROUTE: Route = {
+  method: "GET",
+  path: "/*",
+  rule: "anyone",
+  summary: "A resource's description, or the values at an address in it",
+  handle: read,
+};

@@ -1,0 +1,105 @@
+import type { IncomingMessage } from "node:http";
+import { type Context, Hono } from "hono";
+import { LocusError } from "../model/errors.ts";
+import { enforce, grantFor, requireKnownHost } from "./access.ts";
+import { READ_ROUTE } from "./reading.ts";
+import { respond, sendProblem } from "./replies.ts";
+import { ROUTES } from "./table.ts";
+import type { Route, Site, Visit } from "./visit.ts";
+
+type Env = { Bindings: { incoming?: IncomingMessage } | undefined };
+
+const PREFLIGHT_SECONDS = "7200";
+
+const percentByte = (byte: string) => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+
+/** The request's target as it was sent. A parsed URL would have lost a backslash or a `..` from an XPath. */
+function targetOf(request: Request, incoming: IncomingMessage | undefined): string {
+  const sent = incoming?.url ?? request.url;
+  const target = sent.startsWith("/") ? sent : sent.replace(/^\w+:\/\/[^/?]*/, "");
+  // Node gives each raw byte as one character.
+  return target.replace(/[^!-~]|["<>]/g, percentByte);
+}
+
+function visitOf(site: Site, context: Context<Env>): Visit {
+  const { req } = context;
+  const incoming = context.env?.incoming;
+  const target = targetOf(req.raw, incoming);
+  const mark = target.indexOf("?");
+  const search = mark < 0 ? "" : target.slice(mark + 1);
+  return {
+    site,
+    method: req.raw.method,
+    path: (mark < 0 ? target : target.slice(0, mark)).slice(site.basePath.length) || "/",
+    search,
+    query: new URLSearchParams(search),
+    signal: () => req.raw.signal,
+    header: incoming ? (name) => incoming.headers[name]?.toString() : (name) => req.header(name),
+    param: (name) => req.param(name)?.replaceAll("\0", "\ufffd") ?? "",
+    // A refusal in the middle of a body must leave the connection open, for the client to read why.
+    body: () => incoming?.iterator({ destroyOnReturn: false }) ?? req.raw.body ?? (async function* () {})(),
+  };
+}
+
+function handlerFor(site: Site, { rule, handle }: Pick<Route, "rule" | "handle">) {
+  return async (context: Context<Env>): Promise<Response> => {
+    let visit = visitOf(site, context);
+    try {
+      requireKnownHost(site, visit.header("host"));
+      const authorization = visit.header("authorization");
+      if (authorization) visit = { ...visit, grant: await grantFor(site, authorization) };
+      enforce(rule, visit);
+      return await handle(visit);
+    } catch (error) {
+      return sendProblem(visit, error);
+    }
+  };
+}
+
+function methodsAt(path: string): string[] {
+  const fits = (route: Route) =>
+    route === READ_ROUTE
+      ? !path.startsWith("/-/")
+      : new RegExp(`^${route.path.replace(/:\w+/g, "[^/]+").replace("*", ".*")}$`).test(path);
+  const methods = ROUTES.filter(fits).flatMap(({ method }) => (method === "GET" ? [method, "HEAD"] : [method]));
+  return [...new Set(methods)];
+}
+
+/** Answers preflights, and requests that no route takes. */
+async function unrouted(visit: Visit): Promise<Response> {
+  const { site, method, path, header } = visit;
+  const allow = methodsAt(path).join(", ");
+  if (allow === "")
+    throw new LocusError("not-found", `no route ${site.basePath}${path}; ${site.basePath}/ lists the resources`);
+  if (method !== "OPTIONS") {
+    const advice = path.startsWith("/-/") ? "" : `; changes go to ${site.basePath}/-/resources`;
+    return sendProblem(
+      visit,
+      new LocusError("method-not-allowed", `this address takes ${allow}, not ${method}${advice}`),
+      { allow },
+    );
+  }
+  return respond(visit, 204, {
+    allow: `${allow}, OPTIONS`,
+    "access-control-allow-methods": allow,
+    "access-control-allow-headers": header("access-control-request-headers") ?? "authorization",
+    "access-control-max-age": PREFLIGHT_SECONDS,
+  });
+}
+
+export function routerFor(site: Site): Hono<Env> {
+  const { basePath } = site;
+  const router = new Hono<Env>({
+    // An encoded line break in an address would not match a wildcard once decoded.
+    getPath: (request, options) => targetOf(request, options?.env?.incoming).split("?", 1)[0],
+  });
+  const otherwise = handlerFor(site, { rule: "anyone", handle: unrouted });
+  for (const route of ROUTES) {
+    if (route === READ_ROUTE) router.all(`${basePath}/-/*`, otherwise);
+    const paths = route.path === "/" && basePath !== "" ? [basePath, `${basePath}/`] : [basePath + route.path];
+    router.on(route.method, paths, handlerFor(site, route));
+  }
+  router.all(`${basePath}/*`, otherwise);
+  const outside = () => Promise.reject(new LocusError("not-found", `this server's addresses start with ${basePath}/`));
+  return router.notFound(handlerFor(site, { rule: "anyone", handle: outside }));
+}

@@ -1,0 +1,17 @@
+import { LIST_ROUTE } from "./catalogue.ts";
+import { CREDENTIAL_ROUTES } from "./credentials.ts";
+import { HEALTH_ROUTES } from "./health.ts";
+import { READ_ROUTE } from "./reading.ts";
+import { RESOURCE_ROUTES } from "./resources.ts";
+import { VERSION_ROUTES } from "./versions.ts";
+import type { Route } from "./visit.ts";
+
+/** Every route, each with the rule for who may use it. */
+export const ROUTES: readonly Route[] = [
+  LIST_ROUTE,
+  ...HEALTH_ROUTES,
+  ...RESOURCE_ROUTES,
+  ...VERSION_ROUTES,
+  ...CREDENTIAL_ROUTES,
+  READ_ROUTE,
+];

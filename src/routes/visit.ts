@@ -1,0 +1,53 @@
+import type { Gateway } from "../gateway/gateway.ts";
+import type { Limits } from "../model/limits.ts";
+import type { Grant } from "../model/resource.ts";
+
+/** What the routes serve, and how. */
+export interface Site {
+  readonly gateway: Gateway;
+  readonly limits: Limits;
+  readonly release: string;
+  /** Empty, or such as `/data`. */
+  readonly basePath: string;
+  readonly adminTokenHash?: string;
+  /** The origins whose pages may read answers. `*` is all. */
+  readonly cors: readonly string[];
+  /** If given, a request's `Host` must be a loopback name or one of these. */
+  readonly hostNames?: readonly string[];
+  /** Told of every failure that was not foreseen. */
+  readonly onError: (error: unknown) => void;
+}
+
+/** One request, as a route meets it. */
+export interface Visit {
+  readonly site: Site;
+  readonly method: string;
+  /** The path after the base path, as it was sent: still percent-encoded, its dot segments untouched. */
+  readonly path: string;
+  /** The query as it was sent, without its question mark. */
+  readonly search: string;
+  readonly query: URLSearchParams;
+  /** What the caller's token allows; undefined without one. */
+  readonly grant?: Grant;
+  /** Fires when the client leaves. */
+  signal(): AbortSignal;
+  header(name: string): string | undefined;
+  /** A named segment of the route's path. */
+  param(name: string): string;
+  body(): AsyncIterable<Uint8Array>;
+}
+
+/**
+ * Who may use a route: `anyone`, though they see only what they may; any `admin`, likewise; an admin whose token
+ * covers the route's `:id` (`manager`); or an admin of every resource (`owner`).
+ */
+export type Rule = "anyone" | "admin" | "manager" | "owner";
+
+export interface Route {
+  readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** In hono's syntax. */
+  readonly path: string;
+  readonly rule: Rule;
+  readonly summary: string;
+  handle(visit: Visit): Promise<Response>;
+}

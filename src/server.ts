@@ -1,0 +1,67 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import type { App } from "./app.ts";
+import { LocusError, systemCodeOf } from "./model/errors.ts";
+import { routerFor } from "./routes/router.ts";
+
+const TIDY_MS = 60_000;
+const WARM_AFTER_MS = 150;
+const DRAIN_MS = 20_000;
+const IDLE_CHECK_MS = 50;
+/** Longer than the common proxies keep a connection, so that they never send on one that is closing. */
+const KEEP_ALIVE_MS = 76_000;
+/** A client that neither sends nor reads for this long is dropped. Indexing may keep it waiting in silence. */
+const SILENCE_MARGIN_MS = 60_000;
+
+export interface Server {
+  /** With the base path, and no final slash. */
+  readonly url: string;
+  /** Stops listening, lets running requests finish for a while, and closes the app. */
+  close(drainMs?: number): Promise<void>;
+}
+
+function cannotListen(error: unknown, { host, port }: App["config"]): LocusError {
+  const code = systemCodeOf(error);
+  const cause = code === "EADDRINUSE" ? "the port is in use" : `it is refused (${code})`;
+  return new LocusError(
+    "bad-setting",
+    `cannot listen on ${host}:${port}: ${cause}; choose another with --port or --host`,
+  );
+}
+
+export async function listen(app: App): Promise<Server> {
+  const { host, port, basePath, limits, onError } = app.config;
+  // A large upload may take any time, so long as it keeps coming.
+  const http = createServer(
+    { requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: KEEP_ALIVE_MS },
+    getRequestListener(routerFor(app.site).fetch),
+  );
+  http.setTimeout(limits.indexSeconds * 1000 + SILENCE_MARGIN_MS);
+  await once(http.listen(port, host), "listening").catch((error) => Promise.reject(cannotListen(error, app.config)));
+
+  let tidying = Promise.resolve();
+  const tidy = () => {
+    tidying = tidying.then(() => app.tidy()).catch(onError);
+  };
+  const timers = [
+    setInterval(tidy, TIDY_MS),
+    setTimeout(() => app.gateway.workshop.warm().catch(() => {}), WARM_AFTER_MS),
+  ];
+  const shown = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
+  return {
+    url: `http://${shown}:${(http.address() as AddressInfo).port}${basePath}`,
+    async close(drainMs = DRAIN_MS) {
+      const closed = once(http.close(), "close");
+      timers.push(
+        setInterval(() => http.closeIdleConnections(), IDLE_CHECK_MS),
+        setTimeout(() => http.closeAllConnections(), drainMs),
+      );
+      await closed;
+      for (const timer of timers) clearTimeout(timer);
+      await tidying;
+      await app.close();
+    },
+  };
+}
