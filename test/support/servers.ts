@@ -80,7 +80,7 @@ export async function startServer({ files = {}, limits, ...config } = {}) {
   const defaults = { port: 0, isolate: false, adminToken: ADMIN_TOKEN, onError: (error) => errors.push(error) };
   const app = await openApp({ ...defaults, ...config, state, limits: { ...DEFAULT_LIMITS, ...limits } });
   const server = await listen(app);
-  let closing;
+  let closing = null;
   const stop = () => {
     closing ??= server.close(0);
     return closing;
