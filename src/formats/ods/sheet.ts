@@ -1,6 +1,7 @@
 import { cellRef } from "../../model/area.ts";
 import { type Limits, limitExceeded } from "../../model/limits.ts";
 import { type Attributes, SKIP } from "../containers/xml-events.ts";
+import { LAST_ROW } from "../workbook/cell-blocks.ts";
 import type { CellWriter } from "../workbook/cell-writer.ts";
 import { cellValue, type Stated, statedIn } from "./cell-values.ts";
 import { excelFormula } from "./formulas.ts";
@@ -13,7 +14,7 @@ const TOO_NARROW = /^#+$/;
 
 function count(attributes: Attributes, name: string): number {
   const text = attributes.get(name);
-  return text === undefined ? 1 : Math.max(1, Math.trunc(Number(text)) || 1);
+  return text === undefined ? 1 : Math.min(Math.max(1, Math.trunc(Number(text)) || 1), LAST_ROW);
 }
 
 /** Reads the columns, rows and cells of one table into a cell writer. What is repeated is written once. */

@@ -15,8 +15,8 @@ const RK_IS_INTEGER = 2;
 const RK_CELL_BYTES = 6;
 const NOT_A_NUMBER = 0xffff;
 const RESULT = { boolean: 1, error: 2 };
-/** The only token of a cell whose formula stands in another record. It names the first cell of the group. */
-const GROUP_TOKEN = 0x01;
+/** The only token of a cell of a shared or array formula, or of a data table. It names a cell of the group. */
+const GROUP_TOKENS = [0x01, 0x02];
 const GROUP_TOKEN_BYTES = 5;
 const BIFF2_FORMAT_BITS = 0x3f;
 
@@ -64,11 +64,12 @@ interface Place {
   readonly format: number;
 }
 
-const keyOf = (row: number, column: number) => `${row},${column}`;
+const groupOf = ({ bytes }: Tokens): number | undefined =>
+  GROUP_TOKENS.includes(bytes[0]) && bytes.length >= GROUP_TOKEN_BYTES ? bytes.readUInt32LE(1) : undefined;
 
 class SheetReader {
   private readonly links: Links;
-  private readonly sharedFormulas = new Map<string, Tokens>();
+  private readonly sharedFormulas = new Map<number | undefined, Tokens>();
   /** The records after a formula may still give its text result, or the formula of its group. */
   private pending: (Place & { value: Cell; tokens: Tokens }) | undefined;
 
@@ -99,14 +100,13 @@ class SheetReader {
   writePending(): void {
     if (!this.pending) return;
     const { row, column, format, value, tokens } = this.pending;
-    const { bytes, size } = tokens;
     const { dialect } = this.globals.stream;
-    const inGroup = bytes[0] === GROUP_TOKEN && bytes.length >= GROUP_TOKEN_BYTES;
-    const shared = inGroup && this.sharedFormulas.get(keyOf(bytes.readUInt16LE(1) + 1, bytes.readUInt16LE(3) + 1));
+    const group = groupOf(tokens);
+    const shared = group !== undefined && this.sharedFormulas.get(group);
     let formula: string | undefined;
     // As in xlsx, only the first cell of an array formula has it.
     if (shared) formula = formulaText(shared, dialect, this.links, { row: row - 1, column: column - 1 });
-    else if (size > 0 && !inGroup) formula = formulaText(tokens, dialect, this.links);
+    else if (tokens.size > 0 && group === undefined) formula = formulaText(tokens, dialect, this.links);
     this.writer.cell(row, column, format, value, { formula });
     this.pending = undefined;
   }
@@ -146,7 +146,7 @@ class SheetReader {
       const fields = records.fields();
       pending.value ??= fields.text(type === RECORD.string ? fields.u16() : fields.u8());
     } else if (type === RECORD.sharedFormula) {
-      this.sharedFormulas.set(keyOf(pending.row, pending.column), tokensIn(records.fields().skip(8)));
+      this.sharedFormulas.set(groupOf(pending.tokens), tokensIn(records.fields().skip(8)));
     } else if (type === RECORD.array && this.globals.stream.dialect.biff >= 5) {
       pending.tokens = tokensIn(records.fields().skip(12));
     }

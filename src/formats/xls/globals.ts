@@ -98,7 +98,7 @@ function declareFormat(declared: Map<number, string>, type: number, fields: Fiel
 
 export async function readGlobals(input: Input): Promise<Globals> {
   const { stream, isOneSheet, text } = await openStream(input);
-  const sheets: BoundSheet[] = isOneSheet ? [{ name: "Sheet1", hidden: false, offset: 0, kind: "cells" }] : [];
+  const sheets: BoundSheet[] = [];
   const links = new Links(sheets);
   const declared = new Map<number, string>();
   // A cell of BIFF2 names its format, not a style.
@@ -111,8 +111,9 @@ export async function readGlobals(input: Input): Promise<Globals> {
     else if (type === RECORD.format || type === RECORD.format2) declareFormat(declared, type, records.fields());
     else if (type === RECORD.style) formatIds.push(records.fields().skip(2).u16());
     else if (type === RECORD.style3 || type === RECORD.style4) formatIds.push(records.fields().skip(1).u8());
-    else if (!isOneSheet) links.read(records);
+    else if (stream.dialect.biff >= 5) links.read(records);
   }
+  if (sheets.length === 0 && isOneSheet) sheets.push({ name: "Sheet1", hidden: false, offset: 0, kind: "cells" });
   if (sheets.length === 0) throw damaged("the workbook lists no sheets");
   return { stream, sheets, formats: formatsOfStyles(formatIds, declared), date1904, links, text };
 }

@@ -36,6 +36,11 @@ test("repeated empty cells keep their places, and do not stretch the table", asy
   expectTableContract(await firstTable(document));
 });
 
+test("a merge repeated without end is not followed to it", async () => {
+  const merges = row(cell(across("1e400")) + cell('table:number-columns-spanned="2"'), 99_999_999_999);
+  expect(await cellsAt(await open(table(row(number(1)) + merges)), "*")).toEqual({ A1: 1 });
+});
+
 test("a repeated row repeats its merge, and covered cells are empty", async () => {
   const covered = `<table:covered-table-cell>${p("under")}</table:covered-table-cell>`;
   const document = await open(table(row(number(1, 'table:number-columns-spanned="2"') + covered + number(2), 2)));
