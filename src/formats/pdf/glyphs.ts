@@ -8,7 +8,7 @@ export interface Glyph {
   /** Whole degrees clockwise. Vertical writing is 90. */
   readonly angle: number;
   readonly left: number;
-  right: number;
+  readonly right: number;
   readonly baseline: number;
   readonly size: number;
   readonly bold: boolean;
@@ -67,7 +67,6 @@ export const ASCENT = 0.8;
 const GLYPH_UNIT = 0.001;
 /** Scans with recognised text are seldom quite straight. */
 const SKEW_DEGREES = 3;
-const MOST_TRACKING = 0.4;
 
 function angleOf(x: number, y: number): number {
   const degrees = (Math.atan2(y, x) * 180) / Math.PI + 360;
@@ -82,16 +81,6 @@ function emOf({ isType3Font, bbox, fontMatrix }: Font, shown: Shown): number {
   const widths = shown.flatMap((glyph) => (typeof glyph === "number" ? [] : [glyph.width]));
   const em = height || Math.abs(2 * median(widths) * fontMatrix[0]);
   return em > 0.4 && em < 2.5 ? 1 : em;
-}
-
-/** Gives letters the even spacing between them, so that a tracked heading is not read as a word a letter. */
-function absorbTracking(glyphs: readonly Glyph[]): void {
-  if (glyphs.length < 4) return;
-  const tracking = median(glyphs.slice(1).map((glyph, i) => glyph.left - glyphs[i].right));
-  const { size } = glyphs[0];
-  if (tracking < 0.05 * size || tracking > MOST_TRACKING * size) return;
-  if (glyphs.filter(({ text }) => /\p{L}/u.test(text)).length * 2 <= glyphs.length) return;
-  for (const glyph of glyphs) glyph.right += tracking;
 }
 
 /** Places shown text and advances the state past it (§9.4.4). */
@@ -125,6 +114,5 @@ export function placeGlyphs(state: TextState, toPage: Matrix, shown: Shown): Gly
     if (text && size > 0) glyphs.push({ text, angle, left, right: left + stepX * width, baseline, size, bold });
     state.advance += width + forwards * (state.charSpacing + (glyph.isSpace ? state.wordSpacing : 0));
   }
-  absorbTracking(glyphs);
   return glyphs;
 }

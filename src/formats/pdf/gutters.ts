@@ -1,4 +1,4 @@
-import { around, type Box, middleY } from "./box.ts";
+import { around, type Box } from "./box.ts";
 import { median } from "./tallies.ts";
 import type { Line } from "./words.ts";
 
@@ -17,14 +17,14 @@ export const FEWEST_LINES = 3;
 const MOST_GUTTERS = 60;
 
 /** The rules that cut across a gutter between two lines. */
-export const rulesAcross = ({ left, right }: Gutter, rules: readonly Box[], above: Line, below: Line): Box[] =>
-  rules.filter(
-    (rule) =>
-      middleY(rule) > above.baseline &&
-      middleY(rule) < below.baseline &&
-      rule.left < left + 1 &&
-      rule.right > right - 1,
+export function rulesAcross(gutter: Gutter, rules: readonly Box[], above: Line, below: Line): Box[] {
+  // A strip that is still open to the margin is judged by its part beside the text.
+  const left = Number.isFinite(gutter.left) ? gutter.left : gutter.right - below.size;
+  const right = Number.isFinite(gutter.right) ? gutter.right : gutter.left + below.size;
+  return rules.filter(
+    (rule) => rule.top > above.baseline && rule.top < below.baseline && rule.left < left + 1 && rule.right > right - 1,
   );
+}
 
 function blanksOf(line: Line, least: number): [left: number, right: number][] {
   const blanks: [number, number][] = [];

@@ -1,6 +1,7 @@
 import { around, type Box, sharedHeight, widthOf } from "./box.ts";
-import { COMBINING_ACCENTS, logicalOrder } from "./characters.ts";
+import { logicalOrder } from "./characters.ts";
 import { ASCENT, type Glyph } from "./glyphs.ts";
+import { asRead } from "./lettering.ts";
 import { groupBy, runsOf } from "./tallies.ts";
 
 export interface Word extends Box {
@@ -26,48 +27,10 @@ export interface Line extends Box {
 /** Kerning stays below this, and the tightest justified space above it. */
 const WORD_GAP = 0.14;
 const PAINTED_SPACE_GAP = 0.03;
-const OVERPRINT = 0.12;
 const SAME_BASELINE = 0.25;
 
 const FEWEST_LEADER_DOTS = 4;
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
-
-/** Drops the copies by which some writers make text bold or shadowed. */
-function withoutOverprints(glyphs: readonly Glyph[]): Glyph[] {
-  const seen = new Map<number, Glyph[]>();
-  return glyphs.filter((glyph) => {
-    const { text, left, baseline, size } = glyph;
-    if (text === " ") return true;
-    const reach = Math.min(OVERPRINT * size, (glyph.right - left) / 2);
-    const keyAt = (y: number) => Math.floor(y / 4) * 0x10000 + text.charCodeAt(0);
-    const isCopy = (other: Glyph) =>
-      Math.abs(other.left - left) <= reach && Math.abs(other.baseline - baseline) <= reach && other.text === text;
-    if (seen.get(keyAt(baseline - reach))?.some(isCopy) || seen.get(keyAt(baseline + reach))?.some(isCopy))
-      return false;
-    const key = keyAt(baseline);
-    if (!seen.get(key)?.push(glyph)) seen.set(key, [glyph]);
-    return true;
-  });
-}
-
-function accented(letter: Glyph, accent: Glyph): Glyph | undefined {
-  const mark = COMBINING_ACCENTS.get(accent.text);
-  const middle = (accent.left + accent.right) / 2;
-  if (!mark || middle <= letter.left || middle >= letter.right || !/\p{L}$/u.test(letter.text)) return undefined;
-  if (Math.abs(letter.baseline - accent.baseline) > letter.size / 2) return undefined;
-  return { ...letter, text: (letter.text.replace("ı", "i") + mark).normalize() };
-}
-
-function withAccentsJoined(glyphs: readonly Glyph[]): Glyph[] {
-  const joined: Glyph[] = [];
-  for (const glyph of glyphs) {
-    const previous = joined.at(-1);
-    const both = previous && (accented(previous, glyph) ?? accented(glyph, previous));
-    if (both) joined[joined.length - 1] = both;
-    else joined.push(glyph);
-  }
-  return joined;
-}
 
 function continuesWord(previous: Glyph, glyph: Glyph): boolean {
   if (previous.text === " " || glyph.text === " ") return false;
@@ -101,7 +64,7 @@ function textOfRun(run: readonly Glyph[]): string {
 }
 
 function wordsOf(glyphs: readonly Glyph[]): Word[] {
-  const runs = runsOf(withAccentsJoined(withoutOverprints(glyphs)), continuesWord).flatMap(partedAtLeaders);
+  const runs = runsOf(asRead(glyphs), continuesWord).flatMap(partedAtLeaders);
   return runs.flatMap((run, order) => {
     if (run[0].text === " ") return [];
     const { baseline, size, bold } = run.reduce((largest, glyph) => (glyph.size > largest.size ? glyph : largest));

@@ -150,6 +150,23 @@ describe("cells", () => {
     expect(await gridsOf(draw)).toEqual([data]);
   });
 
+  it("of the first rows stay out of the header where shading is the only rule", async () => {
+    const rows = [
+      ["", "2023", "2022"],
+      ["", "actual", "actual"],
+      ["Income"],
+      ["Dues", "1,200", "900"],
+      ["Rents", "310", "45"],
+      ["Fuel", "75", "80"],
+    ];
+    const draw = (pdf) => putRows(pdf.rect(68, 160, 272, 16).fill("#ddd").fillColor("black"), rows, LEFTS, 100);
+    expect((await gridsOf(draw))[0].slice(0, 3)).toEqual([
+      ["", "2023 actual", "2022 actual"],
+      ["Income", "", ""],
+      rows[3],
+    ]);
+  });
+
   it("lose their dot leaders and keep their currency signs", async () => {
     const rows = [
       ["Dues........................", "$", "1,200", "$", "900"],
@@ -198,6 +215,11 @@ describe("several things on a page", () => {
       putRows(pdf, ROWS, LEFTS, 100);
       putRows(pdf, OTHER, LEFTS, 200);
     };
+    expect(await gridsOf(draw)).toEqual([ROWS, OTHER]);
+  });
+
+  it("parts grids that have only a heading between them", async () => {
+    const draw = (pdf) => pdf.table({ data: ROWS }).moveDown(0.5).text("Weather").table({ data: OTHER });
     expect(await gridsOf(draw)).toEqual([ROWS, OTHER]);
   });
 
@@ -293,6 +315,17 @@ const NOT_TABLES = {
       72,
       12,
     ),
+  "a chart with two axes": (pdf) => {
+    level(pdf, [100, 130, 160, 190, 220], 100, 340);
+    putRows(
+      pdf,
+      [4, 3, 2, 1, 0].map((step) => [`${step * 10}`, `${step * 25}%`]),
+      [80, 345],
+      96,
+      30,
+    );
+    pdf.moveTo(100, 200).lineTo(200, 120).lineTo(340, 150).stroke();
+  },
   "a bar chart": (pdf) => chart(pdf, (x, height) => pdf.rect(x, 220 - height, 30, height).fill("black")),
   "a line chart": (pdf) =>
     chart(pdf, (x, height) =>

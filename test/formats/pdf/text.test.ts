@@ -69,6 +69,12 @@ describe("words", () => {
   it.each([
     ["gaps are spaces and kerning is not", "[(A) 80 (void) -250 (w) -30 (et)] TJ", "Avoid wet"],
     ["a tracked heading stays whole", "2.5 Tc (ANNUAL REPORT) Tj", "ANNUAL REPORT"],
+    [
+      "so does one that is placed letter by letter",
+      "(S) Tj 9.67 0 Td (E) Tj 9.67 0 Td (A) Tj 9.67 0 Td (S) Tj",
+      "SEAS",
+    ],
+    ["a drop capital begins its first line", "/F 30 Tf (T) Tj /F 10 Tf 20 12 Td (he tide) Tj", "The tide"],
     ["overprinting is read once", "(Fill 1100) Tj 0.3 0 Td (Fill 1100) Tj", "Fill 1100"],
     ["an accent joins its letter", "[(f) (\\310) 444 (ur)] TJ", "für"],
     ["a note mark does not become a digit of the number", "(750) Tj /F 6 Tf 4 Ts (1) Tj", "750¹"],

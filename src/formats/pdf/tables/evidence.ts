@@ -22,6 +22,9 @@ interface Candidate {
 /** In points. */
 const ALIGNED = 2;
 const FEWEST_BARS = 4;
+const PAGE_HEADING = /^(?:p[aá]g|seite|[ivxl]+$)/i;
+/** A cell of this many lines is an article. */
+const ARTICLE_LINES = 15;
 
 const boxOf = ({ pieces }: TableCell) => around(pieces);
 const textsOf = (cells: readonly TableCell[]) => cells.map(textOfCell);
@@ -30,9 +33,12 @@ function alignmentOf(columns: readonly TableCell[][]): number {
   const marks = [(box: Box) => box.left, (box: Box) => box.right, middleX];
   const aligned = columns.flatMap((column) => {
     const boxes = column.map(boxOf);
-    return boxes.map((box) =>
-      boxes.some((other) => other !== box && marks.some((mark) => Math.abs(mark(box) - mark(other)) < ALIGNED)),
-    );
+    // A column's name is often set otherwise than its entries.
+    return boxes
+      .slice(boxes.length > 2 ? 1 : 0)
+      .map((box) =>
+        boxes.some((other) => other !== box && marks.some((mark) => Math.abs(mark(box) - mark(other)) < ALIGNED)),
+      );
   });
   return shareOf(aligned, Boolean);
 }
@@ -53,15 +59,15 @@ function candidateOf(cells: readonly TableCell[]): Candidate {
   };
 }
 
-/** Whether a column or a row counts up or down in round, even steps, as an axis does. */
+/** Whether a column counts down in even steps, as an axis does. */
 function isScale(cells: readonly TableCell[]): boolean {
   const numbers = textsOf(cells)
     .filter(isAmount)
-    .map((text) => Number(text.replace(/[^\d.-]/g, "")));
+    .map((text) => Number(text.replace(/[−–]/, "-").replace(/[^\d.-]/g, "")));
   const step = numbers[1] - numbers[0];
   return (
     numbers.length >= 4 &&
-    step !== 0 &&
+    step < 0 &&
     numbers.slice(1).every((number, i) => Math.abs(number - numbers[i] - step) < Math.abs(step) / 100)
   );
 }
@@ -95,6 +101,9 @@ function isChart(candidate: Candidate, { artwork, rules }: Sheet): boolean {
         rule.bottom > piece.bottom,
     );
   const uprights = rules.upright.filter((rule) => holdsMiddle(box, rule) && heightOf(rule) > size / 2);
+  const scales = countOf(columns, isScale);
+  const others = countOf(columns, (column) => column.length > rows.length / 2) - scales;
+  if (scales > 1 && others <= 0) return true;
   const signs = [
     drawn > 0,
     drawn > 1,
@@ -110,7 +119,7 @@ function isChart(candidate: Candidate, { artwork, rules }: Sheet): boolean {
     alignment < 0.75,
     shareOf(pieces, isStruck) > 0.1,
     new Set(uprights.map(({ left }) => Math.round(left / size))).size > 2 * columns.length + 1,
-    density < 0.8 && (isScale(columns[0]) || isScale(columns[columns.length - 1])),
+    scales > 0,
   ];
   const isRegular = density > 0.85 && alignment > 0.9 && rows.length > 3;
   return countOf(signs, Boolean) >= (isRegular ? 4 : 2);
@@ -119,15 +128,21 @@ function isChart(candidate: Candidate, { artwork, rules }: Sheet): boolean {
 /** Titles, perhaps numbered, each with a page number no lower than the last. */
 function isContents({ columns, rows }: Candidate): boolean {
   if (columns.length > 4 || rows.some((row) => countOf(textsOf(row.slice(1, -1)), isAmount) > 0)) return false;
-  const pages = rows
-    .map((row) => textOfCell(row[row.length - 1]))
-    .filter((text) => /^\d{1,4}$/.test(text))
-    .map(Number);
+  const ends = rows.map((row) => textOfCell(row[row.length - 1]));
+  if (/\p{L}{4}/u.test(ends[0]) && !PAGE_HEADING.test(ends[0])) return false;
+  const pages = ends.filter((text) => /^\d{1,4}$/.test(text)).map(Number);
   return pages.length >= 0.7 * rows.length && pages.every((page, i) => i === 0 || page >= pages[i - 1]);
 }
 
 const isFormula = ({ columns }: Candidate) =>
   shareOf(textsOf(columns.flat()), (text) => /[=∈⊆⊂→⇒⇔∀∃∑∫∂∩∪↦{}]/.test(text)) > 0.15;
+
+const isProseColumn = (column: readonly TableCell[]) => isProse(column.flatMap(({ pieces }) => pieces));
+
+/** Articles that rules keep apart, as in a newsletter. */
+const isPageLayout = ({ rows, columns }: Candidate) =>
+  rows.length <= 3 &&
+  columns.every((column) => isProseColumn(column) && column.some(({ pieces }) => pieces.length >= ARTICLE_LINES));
 
 /** Text set in columns without rules needs more to show for it than a ruled grid does. */
 function isAlignedTable(candidate: Candidate, { rules }: Sheet): boolean {
@@ -140,7 +155,7 @@ function isAlignedTable(candidate: Candidate, { rules }: Sheet): boolean {
     (column, i) => i > 0 || shareOf(textsOf(column), (text) => isMarker(text) && !isAmount(text)) < 0.7,
   );
   const figures = countOf(content.slice(1), (column) => shareOf(textsOf(column), isFigure) >= 0.5);
-  const prose = countOf(content, (column) => isProse(column.flatMap(({ pieces }) => pieces)));
+  const prose = countOf(content, isProseColumn);
   if (content.length < 2 || density < 0.35 || candidate.alignment < 0.7 || isFormula(candidate)) return false;
   if (ruleCount >= 3) return prose < content.length || rows.length >= 3;
   if (isContents(candidate) || rows.length < 3) return ruleCount === 2 && figures > 1;
@@ -150,7 +165,7 @@ function isAlignedTable(candidate: Candidate, { rules }: Sheet): boolean {
 
 export function isTable(cells: readonly TableCell[], sheet: Sheet, framed: boolean): boolean {
   const candidate = candidateOf(cells);
-  if (candidate.rows.length < 2 || isChart(candidate, sheet)) return false;
+  if (candidate.rows.length < 2 || isChart(candidate, sheet) || isPageLayout(candidate)) return false;
   // The labels of a diagram are single letters and numbers, and do not fill a grid.
   if (candidate.density < 0.9 && !textsOf(cells).some((text) => /\p{L}{3}|\p{Lo}|\d\d/u.test(text))) return false;
   return framed || isAlignedTable(candidate, sheet);

@@ -52,8 +52,9 @@ export function findTables(drawing: Drawing): FoundTable[] {
     found.push({ ...around(lines), table: gridOf(cells) });
     for (const { words } of lines) for (const word of words) free.delete(word);
   };
-  for (const frame of framesOf(sheet.rules)) {
-    for (const lines of framedLines(frame, [...free], sheet)) consider(lines, true);
+  const frames = framesOf(sheet.rules);
+  for (const frame of frames) {
+    for (const lines of framedLines(frame, frames, [...free], sheet)) consider(lines, true);
   }
   for (const block of blocksOf([...free], sheet.rules.level, "tables")) {
     const chunkedLines = block.map((line) => chunked(line, sheet));

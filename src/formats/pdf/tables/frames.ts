@@ -45,7 +45,14 @@ export function framesOf({ level, upright }: Rules): Frame[] {
 }
 
 /** The lines that carry on a frame's columns outside it, nearest first, as where only the header or the body is ruled. */
-function adjoining(frame: Frame, edge: ChunkedLine, outside: readonly ChunkedLine[]): ChunkedLine[] {
+function adjoining(
+  frame: Frame,
+  edge: ChunkedLine,
+  outside: readonly ChunkedLine[],
+  frames: readonly Frame[],
+): ChunkedLine[] {
+  const isRow = ({ chunks }: ChunkedLine) =>
+    frame.dividers.some(({ left }) => middleX(chunks[0]) < left && left < middleX(chunks[chunks.length - 1]));
   const taken: ChunkedLine[] = [];
   let previous = edge;
   for (const line of outside) {
@@ -55,11 +62,11 @@ function adjoining(frame: Frame, edge: ChunkedLine, outside: readonly ChunkedLin
       frame.dividers.some(({ left }) => chunk.left + 1 < left && left < chunk.right - 1),
     );
     if (gap > 1.5 * line.size || sticksOut || crossed > 0 || isCaption(line.chunks[0].text)) break;
+    // Shaded rows are frames with plain rows between them. Frames with only a blank or a heading between are two tables.
+    if (!taken.some(isRow) && frames.some((other) => holdsMiddle(other, line) && !touches(other, frame, EDGE))) break;
     taken.push(line);
     previous = line;
   }
-  const isRow = ({ chunks }: ChunkedLine) =>
-    frame.dividers.some(({ left }) => middleX(chunks[0]) < left && left < middleX(chunks[chunks.length - 1]));
   return taken.slice(0, taken.findLastIndex(isRow) + 1);
 }
 
@@ -77,7 +84,7 @@ function withoutTitles(frame: Frame, lines: readonly ChunkedLine[], { rules }: S
     if (isDivided(band[0]) || countOf(band, ({ chunks }) => chunks.length > 2) * 2 >= band.length) return false;
     if (isCaption(band[0].chunks.map(({ text }) => text).join(" "))) return true;
     const isOuter = band === bands[0] || band === bands.at(-1);
-    return isOuter && band.some(({ chunks }) => chunks.some(({ words }) => words.length >= TITLE_WORDS));
+    return countOf(band, ({ chunks }) => chunks.some(({ words }) => words.length >= TITLE_WORDS)) > (isOuter ? 0 : 1);
   };
   return runsOf(bands, (above, band) => !isTitle(above) && !isTitle(band))
     .filter(([band]) => !isTitle(band))
@@ -85,18 +92,29 @@ function withoutTitles(frame: Frame, lines: readonly ChunkedLine[], { rules }: S
 }
 
 /** The lines of each table that a frame may hold. */
-export function framedLines(frame: Frame, words: readonly Word[], sheet: Sheet): ChunkedLine[][] {
+export function framedLines(
+  frame: Frame,
+  frames: readonly Frame[],
+  words: readonly Word[],
+  sheet: Sheet,
+): ChunkedLine[][] {
   const read = (chosen: readonly Word[]) => linesOf(chosen).map((line) => chunked(line, sheet));
   const inside = words.filter((word) => holdsMiddle(frame, word));
   if (inside.length === 0) return [];
   const lines = read([...inside, ...sheet.turned.filter((word) => holdsMiddle(frame, word))]);
   const near = read(words.filter((word) => sharedWidth(word, frame) > -word.size && !holdsMiddle(frame, word)));
-  const above = adjoining(frame, lines[0], near.filter(({ baseline }) => baseline < lines[0].baseline).reverse());
+  const above = adjoining(
+    frame,
+    lines[0],
+    near.filter(({ baseline }) => baseline < lines[0].baseline).reverse(),
+    frames,
+  );
   const last = lines[lines.length - 1];
   const below = adjoining(
     frame,
     last,
     near.filter(({ baseline }) => baseline > last.baseline),
+    frames,
   );
   return withoutTitles(frame, lines, sheet).map((run) => [
     ...(run[0] === lines[0] ? above.toReversed() : []),

@@ -45,13 +45,11 @@ function headerLength(lines: readonly PiecedLine[], rulesAbove: (line: PiecedLin
     rules.some(({ left }) => left < table.left + lines[0].size) &&
     rules.reduce((sum, rule) => sum + sharedWidth(rule, table), 0) > 0.8 * widthOf(table);
   const ruled = lines.findIndex((line) => crossesTable(rulesAbove(line)));
-  if (
-    ruled > 0 &&
-    ruled <= MOST_HEADER_LINES &&
-    countOf(lines.slice(0, ruled), isData) <= 1 &&
-    ruled < lines.length - 1
-  )
-    return ruled;
+  const aboveRule = lines.slice(0, Math.max(0, ruled));
+  // Columns may be named by numbers, but not twice, nor under the heading of a section.
+  const holdsData =
+    countOf(aboveRule, isData) > 1 || aboveRule.some((line, i) => i > 1 && isData(line) && isStubOnly(lines[i - 1]));
+  if (ruled > 0 && ruled <= MOST_HEADER_LINES && ruled < lines.length - 1 && !holdsData) return ruled;
   const isBesideLabel = (i: number) => i > 0 && isStubOnly(lines[i - 1]) && pitchOf(lines[i - 1], lines[i]) < STAGGERED;
   const firstData = lines.findIndex((line, i) => isData(line) || (hasAmounts(line) && isBesideLabel(i)));
   if (firstData < 0 || firstData > MOST_HEADER_LINES) return 0;
@@ -154,8 +152,10 @@ export function rowsOf(lines: readonly PiecedLine[], level: readonly Box[]): Tab
   const headerRows = bandsOf(lines.slice(0, length)).flatMap((band) =>
     runsOf(band, (_, line, row) => continuesHeading(row, line)),
   );
+  // Rules make one row of the lines between them, but here there is none above.
+  const isOpenSection = ([first]: readonly PiecedLine[]) => isStubOnly(first) && rulesAbove(first).length === 0;
   const bodyRows = bandsOf(body).flatMap((band, _, bands) =>
-    holdsRows(band, body.length, bands.length)
+    (length > 0 && isOpenSection(band)) || holdsRows(band, body.length, bands.length)
       ? runsOf(band, (_above, line, row) => continuesRow(row, line, layout))
       : [band],
   );
