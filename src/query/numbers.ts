@@ -13,6 +13,8 @@ function pattern(group: string, mark: string): RegExp {
 const PATTERNS = { ".": pattern(",", "."), ",": pattern(".", ",") };
 const SHORT_INTEGER = /^-?[1-9]\d{0,14}$/;
 const SHORT_DECIMAL = /^-?(?:0|[1-9]\d{0,8})\.\d{1,6}$/;
+/** The digits and marks of East Asian keyboards. */
+const FULL_WIDTH = /[＋-．０-９]+/g;
 const EXACT_DIGITS = 15;
 
 /** A minus sign may lead, trail, or be the brackets of an accountant. */
@@ -27,7 +29,7 @@ function splitSign(text: string): [sign: string, digits: string] {
 /** The number that trimmed text spells, if it is one and nothing is lost by calling it one. */
 export function parseNumber(text: string, mark: DecimalMark): number | Literal | undefined {
   if (SHORT_INTEGER.test(text) || (mark === "." && SHORT_DECIMAL.test(text))) return Number(text);
-  const [sign, digits] = splitSign(text);
+  const [sign, digits] = splitSign(text.replace(FULL_WIDTH, (wide) => wide.normalize("NFKC")));
   const { whole, fraction, exponent = "" } = PATTERNS[mark].exec(digits)?.groups ?? {};
   if ((whole === undefined && fraction === undefined) || (mark === "," && whole?.includes(","))) return undefined;
   // 12E3 is a part number more often than twelve thousand.
