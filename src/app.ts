@@ -1,16 +1,20 @@
 import { join } from "node:path";
 import { closeFiles } from "./cache/open-files.ts";
+import { SharedIndexes } from "./cache/shared-indexes.ts";
 import { type Config, DEFAULTS, isLoopback, RELEASE } from "./config.ts";
 import { keyPrefixOf } from "./gateway/document-ref.ts";
 import { Gateway } from "./gateway/gateway.ts";
 import { Workshop } from "./gateway/workshop.ts";
-import { Database } from "./registry/database.ts";
-import { DiskBlobs } from "./registry/disk-blobs.ts";
+import { namedBlobs, ORPHAN_MS } from "./registry/blob-keeper.ts";
 import { Registry } from "./registry/registry.ts";
-import { sqliteConnection } from "./registry/sqlite.ts";
-import { StateFolder } from "./registry/state-folder.ts";
+import { SharedBlobs } from "./registry/shared-blobs.ts";
+import type { StateFolder } from "./registry/state-folder.ts";
+import { openStores } from "./registry/stores.ts";
 import { hashOf } from "./registry/tokens.ts";
 import type { Site } from "./routes/visit.ts";
+
+/** Listing a whole bucket takes many requests. */
+const SHARED_SWEEP_MS = 30 * 60_000;
 
 /** The parts of Locus, joined. */
 export interface App {
@@ -42,15 +46,23 @@ function siteOf(config: Config, gateway: Gateway): Site {
 export async function openApp(given: Partial<Config> = {}): Promise<App> {
   const config = { ...DEFAULTS, ...given };
   const { limits, cacheBytes, diskBudget, roots, onError, onProgress } = config;
-  const state = new StateFolder(config.state);
-  state.create();
-  const database = await Database.open(sqliteConnection(state.registry));
+  const stores = await openStores(config);
+  const { state, database, blobs, objects } = stores;
+  const shared = objects && new SharedIndexes(objects, onError);
+  let sweptAt = 0;
   const documentBytes = Math.max(1, Math.floor(cacheBytes / 2));
-  const workshop = new Workshop({ indexes: state.indexes, limits, documentBytes, workers: config.isolate, onProgress });
+  const workshop = new Workshop({
+    indexes: state.indexes,
+    limits,
+    documentBytes,
+    workers: config.isolate,
+    shared,
+    onProgress,
+  });
   const { library } = workshop;
   const registry = new Registry({
     database,
-    blobs: new DiskBlobs(state.blobs, state.scratch),
+    blobs,
     state: state.path,
     inspector: workshop,
     network: config,
@@ -59,8 +71,9 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
     onError,
     async onBlobRemoved(sha256) {
       library.forget(keyPrefixOf(sha256));
-      closeFiles(join(state.blobs, sha256));
+      closeFiles(join(objects ? state.copies : state.blobs, sha256));
       await library.folder.remove(keyPrefixOf(sha256)).catch(onError);
+      await shared?.remove(keyPrefixOf(sha256)).catch(onError);
     },
   });
   const gateway = new Gateway(registry, workshop, { answerBytes: Math.floor(cacheBytes / 2), release: RELEASE });
@@ -71,14 +84,25 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
     gateway,
     site: siteOf(config, gateway),
     async tidy() {
-      await registry.versions.prune(diskBudget);
-      await registry.blobs.sweep();
+      // These come first, since they need no room on the disk.
       await state.sweepScratch();
       for (const key of await library.folder.prune(diskBudget)) library.forget(key);
+      if (blobs instanceof SharedBlobs) {
+        for (const path of await blobs.prune(diskBudget, (sha256) => registry.blobs.isHeld(sha256))) closeFiles(path);
+      }
+      await registry.versions.prune(diskBudget);
+      if (shared && sweptAt > Date.now() - SHARED_SWEEP_MS) return;
+      sweptAt = Date.now();
+      await registry.blobs.sweep();
+      if (!shared) return;
+      const wanted = new Set([...(await namedBlobs(database.read))].map(keyPrefixOf));
+      await shared.sweep(Date.now() - ORPHAN_MS, (key) => wanted.has(keyPrefixOf(key)));
     },
     async close() {
       workshop.close();
+      await shared?.idle();
       await registry.close();
+      await stores.close();
       closeFiles(state.path);
     },
   };

@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { DEFAULT_LIMITS, type Limits } from "./model/limits.ts";
 import type { NetworkOptions } from "./registry/network-guard.ts";
+import type { StoreOptions } from "./registry/stores.ts";
 
 export const RELEASE: string = createRequire(import.meta.url)("../package.json").version;
 
@@ -8,9 +9,7 @@ const MiB = 2 ** 20;
 const GiB = 2 ** 30;
 
 /** Everything that an operator can set. */
-export interface Config extends NetworkOptions {
-  /** The folder for the registry, the stored versions and their indexes. */
-  readonly state: string;
+export interface Config extends NetworkOptions, StoreOptions {
   readonly host: string;
   readonly port: number;
   readonly basePath: string;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { closeSync, mkdirSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
 import { LRUCache } from "lru-cache";
 import { type ByteSink, type ByteSource, bytesOf } from "../model/bytes.ts";
@@ -161,4 +162,22 @@ export function readIndex<Summary>(path: string): (Index<Summary> & { memory: nu
   }
   discard(path);
   return undefined;
+}
+
+/** Checks every page of an index file, and removes it if one is damaged. */
+export async function isSoundIndex(path: string): Promise<boolean> {
+  const scratch = Buffer.allocUnsafeSlow(WRITE_BYTES);
+  try {
+    const bytes = readIndex(path)?.bytes;
+    for (let at = 0; bytes && at < bytes.size; at += WRITE_BYTES) {
+      bytes.read(at, at + WRITE_BYTES, scratch);
+      await setImmediate();
+    }
+    return bytes !== undefined;
+  } catch (error) {
+    if (error instanceof DamagedIndex) return false;
+    throw error;
+  } finally {
+    closeFiles(path);
+  }
 }

@@ -25,7 +25,7 @@ export async function withApp<Result>(
   create = false,
 ): Promise<Result> {
   const config = { ...DEFAULTS, ...configFrom(options), isolate: false, onProgress: progressShower("Indexing") };
-  if (!create && !existsSync(config.state)) {
+  if (!create && !config.databaseUrl && !existsSync(config.state)) {
     throw new LocusError("not-found", `there is no state folder at ${resolve(config.state)}; name it with --state`);
   }
   const app = await (await import("../app.ts")).openApp(config);

@@ -64,6 +64,16 @@ export const FLAGS: { readonly [Name in keyof Config]?: Flag<Name> } = {
     about: `the folder for the registry, versions and indexes (default: ${DEFAULTS.state})`,
     parse: userPath,
   },
+  databaseUrl: {
+    flag: "--database-url <url>",
+    about: "keep the registry in PostgreSQL: postgres://USER:PASSWORD@HOST/DATABASE",
+    parse: String,
+  },
+  blobUrl: {
+    flag: "--blob-url <url>",
+    about: "keep versions and indexes in an S3-compatible bucket: https://KEY:SECRET@HOST/BUCKET",
+    parse: String,
+  },
   port: { flag: "--port <n>", about: `the port; 0 takes a free one (default: ${DEFAULTS.port})`, parse: port },
   host: { flag: "--host <address>", about: `the address to listen on (default: ${DEFAULTS.host})`, parse: String },
   basePath: { flag: "--base-path <path>", about: "what every address starts with, such as /data", parse: basePath },
@@ -103,7 +113,7 @@ export const FLAGS: { readonly [Name in keyof Config]?: Flag<Name> } = {
 export type FlagName = keyof typeof FLAGS;
 
 /** The flags of a command that opens the state but serves nothing. */
-export const STATE_FLAGS: readonly FlagName[] = ["state", "allowHosts", "limits"];
+export const STATE_FLAGS: readonly FlagName[] = ["state", "databaseUrl", "blobUrl", "allowHosts", "limits"];
 
 export const variableOf = (flag: string): string =>
   `LOCUS_${flag.slice(2).split(" ")[0].replaceAll("-", "_").toUpperCase()}`;

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { DamagedIndex } from "../cache/index-file.ts";
 import { fileSource } from "../cache/open-files.ts";
+import type { SharedIndexes } from "../cache/shared-indexes.ts";
 import { isContainer } from "../formats/detect.ts";
 import { FORMATS, formatNamed } from "../formats/list.ts";
 import { pacer } from "../model/pace.ts";
@@ -17,6 +18,7 @@ const WARM_FORMATS = { index: ["csv", "xlsx", "xml"], query: ["xml", "json"] };
 export interface WorkshopOptions extends LibraryOptions {
   /** False runs every job in this process, with no limit on its time or memory. */
   readonly workers: boolean;
+  readonly shared?: SharedIndexes;
   /** Told how far a build has come, and with 1 when it ends. */
   readonly onProgress?: (key: string, fraction: number) => void;
 }
@@ -105,12 +107,17 @@ export class Workshop implements Inspector {
       formatNamed(ref.format).linear && ref.size <= SMALL_FILE_BYTES && "path" in ref.origin && !part.startsWith("@");
     if (!this.pools) this.library.onProgress = onProgress;
     const runner = small ? this.here : (this.pools?.index ?? this.here);
-    state.done = only(runner.run("build", { ref, part }, { onProgress }))
-      .then(() => {})
-      .finally(() => {
-        this.builds.delete(name);
-        onProgress(1);
-      });
+    const shared = small ? undefined : this.options.shared;
+    const obtain = async () => {
+      const path = await this.library.pathOf(ref, part);
+      if (await shared?.fetch(path)) return;
+      await only(runner.run("build", { ref, part }, { onProgress }));
+      shared?.publish(path);
+    };
+    state.done = obtain().finally(() => {
+      this.builds.delete(name);
+      onProgress(1);
+    });
     this.builds.set(name, state);
     return state.done;
   }

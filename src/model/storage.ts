@@ -16,8 +16,23 @@ export interface BlobStore {
   has(sha256: string): Promise<boolean>;
   /** A file on this machine with the blob's content. */
   localPath(sha256: string): Promise<string>;
+  /** The stored content, never a copy's; undefined if there is none. It must be read to its end. */
+  read(sha256: string): Promise<AsyncIterable<Uint8Array> | undefined>;
   remove(sha256: string): Promise<void>;
   list(): AsyncIterable<StoredBlob & { readonly storedAt: number }>;
+  /** Marks the store as one registry's unless it is marked already, and returns whose it is. */
+  claim(owner: string): Promise<string>;
+}
+
+/** Named contents that several machines share. Each appears whole or not at all. */
+export interface ObjectStore {
+  put(name: string, content: Uint8Array): Promise<void>;
+  putFile(name: string, path: string): Promise<void>;
+  /** Undefined if there is none. It must be read to its end. */
+  get(name: string): Promise<AsyncIterable<Uint8Array> | undefined>;
+  has(name: string): Promise<boolean>;
+  remove(name: string): Promise<void>;
+  list(start: string): AsyncIterable<{ readonly name: string; readonly size: number; readonly storedAt: number }>;
 }
 
 /** A whole copy of what a source held at one moment. */

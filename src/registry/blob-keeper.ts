@@ -2,10 +2,15 @@ import type { BlobStore } from "../model/storage.ts";
 import type { Database, Queries } from "./database.ts";
 
 /** A blob that no version names may be on its way into service in another process, but not for this long. */
-const ORPHAN_MS = 60 * 60_000;
+export const ORPHAN_MS = 60 * 60_000;
 
 const isNamed = async (db: Queries, sha256: string) =>
   (await db.selectFrom("versions").select("id").where("sha256", "=", sha256).limit(1).executeTakeFirst()) !== undefined;
+
+/** Every blob that the registry needs. */
+export async function namedBlobs(db: Queries): Promise<Set<string>> {
+  return new Set((await db.selectFrom("versions").select("sha256").distinct().execute()).map(({ sha256 }) => sha256));
+}
 
 /** Removes the blobs that no version needs and nothing is reading. */
 export class BlobKeeper {
@@ -48,8 +53,9 @@ export class BlobKeeper {
 
   /** Removes what a crash, or a reader that outlasted its version, left behind. */
   async sweep(): Promise<void> {
+    const named = await namedBlobs(this.database.read);
     for await (const { sha256, storedAt } of this.store.list()) {
-      if (storedAt < Date.now() - ORPHAN_MS) await this.release(sha256);
+      if (!named.has(sha256) && storedAt < Date.now() - ORPHAN_MS) await this.release(sha256);
     }
   }
 }

@@ -13,6 +13,8 @@ export interface Connection {
   prepare(): Promise<void>;
   /** The revision as of some moment after the call. It is asked on every request, so it must be quick. */
   revision(): number | Promise<number>;
+  /** Runs `work` on the tables as they are at one moment. */
+  snapshot<Result>(work: (db: Queries) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
 
@@ -26,6 +28,8 @@ function refuseNewer(format: number, known: number): void {
 
 /** The metadata store, which several processes may share. */
 export class Database {
+  private closing?: Promise<void>;
+
   private constructor(private readonly connection: Connection) {}
 
   /** Brings the state to this release's format, in one transaction. */
@@ -57,6 +61,10 @@ export class Database {
     return this.connection.revision();
   }
 
+  snapshot<Result>(work: (db: Queries) => Promise<Result>): Promise<Result> {
+    return this.connection.snapshot(work);
+  }
+
   /** Raising the revision first makes writers take turns, and tells every process that what it remembers is old. */
   write<Result>(work: (db: Queries) => Promise<Result>): Promise<Result> {
     return this.connection.db.transaction().execute(async (db) => {
@@ -69,6 +77,7 @@ export class Database {
   }
 
   close(): Promise<void> {
-    return this.connection.close();
+    this.closing ??= this.connection.close();
+    return this.closing;
   }
 }

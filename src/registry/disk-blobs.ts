@@ -1,10 +1,11 @@
 import { createHash, randomUUID } from "node:crypto";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { link, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { systemCodeOf } from "../model/errors.ts";
 import type { BlobStore, NewBlob } from "../model/storage.ts";
 
-const BLOB_NAME = /^[0-9a-f]{64}$/;
+export const BLOB_NAME = /^[0-9a-f]{64}$/;
 
 async function sync(path: string, flags: "r" | "r+"): Promise<void> {
   const file = await open(path, flags);
@@ -64,6 +65,20 @@ export class DiskBlobs implements BlobStore {
 
   async localPath(sha256: string): Promise<string> {
     return join(this.folder, sha256);
+  }
+
+  async read(sha256: string): Promise<AsyncIterable<Uint8Array> | undefined> {
+    const file = await open(join(this.folder, sha256)).catch((error) =>
+      systemCodeOf(error) === "ENOENT" ? undefined : Promise.reject(error),
+    );
+    return file?.createReadStream({ highWaterMark: 1 << 20 });
+  }
+
+  async claim(owner: string): Promise<string> {
+    const path = join(this.folder, "owner");
+    const stored = existsSync(path) ? readFileSync(path, "utf8").trim() : "";
+    if (stored === "") writeFileSync(path, owner);
+    return stored || owner;
   }
 
   remove(sha256: string): Promise<void> {

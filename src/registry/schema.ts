@@ -1,4 +1,5 @@
-import type { Kysely } from "kysely";
+import { type Kysely, PostgresIntrospector, sql } from "kysely";
+import { randomName } from "./rows.ts";
 
 // Times are milliseconds, flags are 0 or 1, and structures are JSON text, so that every database holds them alike.
 
@@ -36,6 +37,8 @@ export interface VersionRow {
 export interface Tables {
   /** One row. `revision` rises with every change to any table. */
   state: { format: number; revision: number };
+  /** One row, with the name by which a blob store knows its registry. */
+  identity: { id: string };
   resources: ResourceRow;
   versions: VersionRow;
   removed_versions: { resource: string; id: string };
@@ -60,14 +63,18 @@ type Column = "text" | "text?" | "number" | "number?";
 
 async function createTable(db: Kysely<Tables>, name: string, key: string[], columns: Record<string, Column>) {
   let table = db.schema.createTable<string>(name).addPrimaryKeyConstraint(`${name}_key`, key as never[]);
+  // Text sorts by its bytes in every database, whatever its locale.
+  const text = db.introspection instanceof PostgresIntrospector ? sql`text collate "C"` : "text";
   for (const [column, type] of Object.entries(columns)) {
-    const sqlType = type.startsWith("text") ? "text" : "double precision";
+    const sqlType = type.startsWith("text") ? text : "double precision";
     table = table.addColumn(column, sqlType, (built) => (type.endsWith("?") ? built : built.notNull()));
   }
   await table.execute();
 }
 
 async function createFirstTables(db: Kysely<Tables>): Promise<void> {
+  await createTable(db, "identity", ["id"], { id: "text" });
+  await db.insertInto("identity").values({ id: randomName() }).execute();
   await createTable(db, "resources", ["id"], {
     ...{ id: "text", source: "text", format: "text?", settings: "text", meta: "text", words: "text" },
     ...{ access: "text", history: "text", max_age: "number?", created_at: "number" },

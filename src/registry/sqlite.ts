@@ -30,6 +30,7 @@ export function sqliteConnection(path: string): Connection {
       readRevision ??= watcher.prepare("select revision from state").pluck();
       return Number(readRevision.get());
     },
+    snapshot: (work) => db.transaction().execute(work),
     async close() {
       watcher?.close();
       await db.destroy();

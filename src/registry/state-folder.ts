@@ -12,6 +12,8 @@ export class StateFolder {
   readonly path: string;
   readonly registry: string;
   readonly blobs: string;
+  /** Copies of the blobs of a shared store. */
+  readonly copies: string;
   readonly indexes: string;
   readonly scratch: string;
   readonly adminToken: string;
@@ -20,6 +22,7 @@ export class StateFolder {
     this.path = resolve(path);
     this.registry = join(this.path, "registry.sqlite");
     this.blobs = join(this.path, "blobs");
+    this.copies = join(this.path, "copies");
     this.indexes = join(this.path, "indexes");
     this.scratch = join(this.path, "scratch");
     this.adminToken = join(this.path, "admin-token");
@@ -32,14 +35,17 @@ export class StateFolder {
   create(): void {
     try {
       mkdirSync(this.path, { recursive: true, mode: 0o700 });
-      // SQLite would make it readable by all, and it holds sources' headers and files' passwords.
-      if (!this.exists) writeFileSync(this.registry, "", { flag: "a", mode: 0o600 });
     } catch (error) {
       throw new LocusError(
         "bad-setting",
         `the state folder ${this.path} cannot be made (${systemCodeOf(error)}); name another with --state`,
       );
     }
+  }
+
+  /** SQLite would make it readable by all, and it holds sources' headers and files' passwords. */
+  createRegistry(): void {
+    if (!this.exists) writeFileSync(this.registry, "", { flag: "a", mode: 0o600 });
   }
 
   /** The generated admin token, which is the same after a restart. */

@@ -1,9 +1,21 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 
-/** The path of the first of these programs on PATH. */
+const DEBIAN_POSTGRES = "/usr/lib/postgresql";
+
+/** Where Debian and .ci/install put programs that are not on PATH. */
+const OTHER_FOLDERS = [
+  "/usr/sbin",
+  join(homedir(), ".cache/locus/seaweedfs/bin"),
+  ...(existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : []).map((release) =>
+    join(DEBIAN_POSTGRES, release, "bin"),
+  ),
+];
+
+/** The path of the first of these programs that is installed. */
 export function findProgram(...names) {
-  const folders = process.env.PATH.split(delimiter);
+  const folders = [...process.env.PATH.split(delimiter), ...OTHER_FOLDERS];
   return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }
 
