@@ -69,7 +69,7 @@ async function reportMemory(rows) {
     report(`memory above the idle server, to the size of a ${Math.round(fileMb)} MB file`, {
       samples: [(peakMb - idleMb) / fileMb],
       detail: `${Math.round(peakMb - idleMb)} MB, first answer in ${Math.round(result.ms)} ms`,
-      atMost: 2,
+      atMost: 1.5,
     });
   });
 }
