@@ -7,8 +7,10 @@ import { valuesOf } from "../model/values.ts";
 import { pictureDigest } from "./sequences.ts";
 import { sameValue } from "./spelling.ts";
 
-/** An element's attributes are part of what it says, although they are no part of its string value. */
-export const contentOf = ({ value, extra }: Value): Datum => (typeof extra?.xml === "string" ? extra.xml : value);
+const OWN_NAME = /^<[^\s/>]+|<\/[^>]+>$/g;
+
+/** An element's attributes are part of what it says, though not of its string value. Its name is part of its address. */
+const contentOf = ({ value, extra }: Value): Datum => (typeof extra?.xml === "string" ? extra.xml.replace(OWN_NAME, "") : value);
 
 async function* contentsOf(
   parts: readonly Part[],
