@@ -10,7 +10,8 @@ import { sameValue } from "./spelling.ts";
 const OWN_NAME = /^<[^\s/>]+|<\/[^>]+>$/g;
 
 /** An element's attributes are part of what it says, though not of its string value. Its name is part of its address. */
-const contentOf = ({ value, extra }: Value): Datum => (typeof extra?.xml === "string" ? extra.xml.replace(OWN_NAME, "") : value);
+const contentOf = ({ value, extra }: Value): Datum =>
+  typeof extra?.xml === "string" ? extra.xml.replace(OWN_NAME, "") : value;
 
 async function* contentsOf(
   parts: readonly Part[],

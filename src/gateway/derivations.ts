@@ -12,6 +12,7 @@ import type { Layout } from "../query/layout.ts";
 import { fieldNames, treeTable } from "../query/tree-table.ts";
 import type { DocumentRef } from "./document-ref.ts";
 import type { Library } from "./library.ts";
+import type { AlignmentOrder } from "./pairs.ts";
 
 /** Raise it whenever a derivation would give something else. */
 export const DERIVED_REVISION = 1;
@@ -67,8 +68,12 @@ async function keyIndex(deriving: Deriving, given: { place: string; layout: Layo
   return buildKeyIndex(await tableAt(deriving, given.place), given.layout, given.columns, deriving.out);
 }
 
+async function alignment({ library, ref, out }: Deriving, order: AlignmentOrder): Promise<unknown> {
+  return (await import("./pairs.ts")).align(library, ref, order, out);
+}
+
 /** Whatever takes a pass over a whole table or tree. Each is run once, in a worker, and its result is kept on disk. */
-export const DERIVATIONS = { fields, member, types, counts, key, keyIndex };
+export const DERIVATIONS = { fields, member, types, counts, key, keyIndex, alignment };
 
 export type DerivedName = keyof typeof DERIVATIONS;
 

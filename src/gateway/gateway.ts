@@ -1,14 +1,18 @@
+import { LRUCache } from "lru-cache";
 import { AnswerCache, type Coding, type Representation, represent } from "../cache/answers.ts";
 import { DamagedIndex } from "../cache/index-file.ts";
+import type { Followed } from "../follow/follow.ts";
 import { formatNamed } from "../formats/list.ts";
 import type { Version } from "../model/resource.ts";
 import type { Registry } from "../registry/registry.ts";
+import type { DiffQuestion, Selector } from "./change-lists.ts";
 import { describe } from "./description.ts";
 import { type DocumentRef, fileRef } from "./document-ref.ts";
+import { piecesOf } from "./jobs.ts";
 import type { AnswerHead, Question, ReadOptions } from "./question.ts";
 import { Scope } from "./scope.ts";
 import type { Runner } from "./worker-pool.ts";
-import type { Workshop } from "./workshop.ts";
+import { only, type Workshop } from "./workshop.ts";
 
 export { CODINGS, type Coding } from "../cache/answers.ts";
 export type { Link } from "../registry/links.ts";
@@ -17,6 +21,10 @@ export { hashOf, type Token } from "../registry/tokens.ts";
 export { LATEST, unknownVersion } from "../registry/versions.ts";
 
 export type Reply = Representation<AnswerHead>;
+
+const FOLLOWED_BYTES = 4 << 20;
+/** A path that ends in the reference of one cell, or the number of one paragraph. */
+const ONE_ITEM = /^(?:(?:tables\/[^*]+\/)?\$?[a-z]{1,3}\$?\d+|text\/\d+)$/i;
 
 export interface GatewayOptions {
   readonly answerBytes: number;
@@ -27,6 +35,10 @@ export interface GatewayOptions {
 /** Resolves addresses: from a version and a question to the bytes of the answer. */
 export class Gateway {
   readonly answers: AnswerCache<AnswerHead>;
+  private readonly followed = new LRUCache<string, Followed>({
+    maxSize: FOLLOWED_BYTES,
+    sizeCalculation: (found, key) => 2 * (key.length + JSON.stringify(found).length),
+  });
 
   constructor(
     readonly registry: Registry,
@@ -55,6 +67,52 @@ export class Gateway {
       return { head, pieces: items as AsyncIterator<Uint8Array> };
     };
     return this.workshop.mending(() => this.answers.get(key, start, coding));
+  }
+
+  /** Finds what a path selects in one version again in another. The outcome's `query` selects it there. */
+  async follow(from: Version, to: Version, { path, options }: Selector, signal?: () => AbortSignal): Promise<Followed> {
+    const question = { path, options };
+    const key = `${from.id} ${to.id} ${JSON.stringify(question)}`;
+    const run = (before: DocumentRef, after: DocumentRef) => {
+      const bounded = ONE_ITEM.test(path) && this.runnerFor(after, question) === this.workshop.here;
+      const runner = bounded ? this.runnerFor(before, question) : this.workshop.queries;
+      return runner.run("follow", { before, after, question }, { signal: signal?.() });
+    };
+    const found = this.followed.get(key) ?? (await this.workshop.mending(() => only(this.holdingBoth(from, to, run))));
+    this.followed.set(key, found);
+    return found;
+  }
+
+  /** What was added, removed, moved and changed between two versions, in what the question selects in the first. */
+  diff(
+    from: Version,
+    to: Version,
+    question: DiffQuestion,
+    { coding, signal }: { coding?: Coding; signal?: () => AbortSignal } = {},
+  ): Promise<Reply> {
+    const key = `${this.options.release} diff ${from.id} ${to.id} ${JSON.stringify(question)}`;
+    const start = async () => {
+      const items = this.holdingBoth(from, to, (before, after) =>
+        this.workshop.queries.run("diff", { before, after, question }, { signal: signal?.() }),
+      );
+      return { head: (await items.next()).value as AnswerHead, pieces: items as AsyncIterator<Uint8Array> };
+    };
+    return this.workshop.mending(() => this.answers.get(key, start, coding));
+  }
+
+  /**
+   * An address's values in each version, oldest first; `limit` and `offset` count versions. The question's `base` has
+   * no version. With `origin`, the thing that the address names in that version is followed.
+   */
+  async history(id: string, question: Question, { origin, coding }: { origin?: Version; coding?: Coding } = {}) {
+    const { offset = 0, limit = Infinity } = question.options;
+    const all = await this.registry.versions.list(id);
+    const asked = { ...question, origin, current: all.at(-1)?.id, versions: all.slice(offset, offset + limit) };
+    const start = async () => {
+      const { mediaType, body } = await (await import("./history.ts")).historyAnswer(this, asked);
+      return { head: { mediaType, more: offset + limit < all.length }, pieces: piecesOf(body) };
+    };
+    return represent<AnswerHead>(`${this.options.release} history ${JSON.stringify(asked)}`, start, coding);
   }
 
   /** What a version holds. `base` is its address. */
@@ -93,7 +151,11 @@ export class Gateway {
     }
   }
 
-  private runnerFor({ format }: DocumentRef, { path }: Question): Runner {
+  private holdingBoth<Item>(from: Version, to: Version, run: (...refs: DocumentRef[]) => AsyncIterable<Item>) {
+    return this.holding(from, async (before) => this.holding(to, async (after) => run(before, after)));
+  }
+
+  private runnerFor({ format }: DocumentRef, { path }: Selector): Runner {
     const openEnded = formatNamed(format).openEnded || format === "zip" || path.startsWith("files");
     return openEnded ? this.workshop.queries : this.workshop.here;
   }

@@ -3,9 +3,12 @@ import { detectFormat } from "../formats/detect.ts";
 import { formatNamed } from "../formats/list.ts";
 import type { Pace } from "../model/pace.ts";
 import { answer } from "./answer.ts";
+import type { Compared, DiffQuestion, Selector } from "./change-lists.ts";
 import type { DocumentRef } from "./document-ref.ts";
 import type { Library } from "./library.ts";
 import type { AnswerHead, Question } from "./question.ts";
+import { Findings } from "./selecting.ts";
+import { valueSequence } from "./value-lists.ts";
 
 /** Smaller pieces cost more in messages between processes, and in system calls, than they save in memory. */
 const PIECE_LENGTH = 1 << 16;
@@ -43,6 +46,20 @@ export const JOBS = {
   async *build({ library }: Working, { ref, part }: { ref: DocumentRef; part: string }) {
     await library.build(ref, part);
     yield true;
+  },
+
+  async *values({ library, pace }: Working, { ref, question }: { ref: DocumentRef; question: Selector }) {
+    yield* valueSequence(await Findings.of(library, ref, question.path, question.options), pace)(0);
+  },
+
+  async *follow({ library, pace }: Working, given: Compared<Selector>) {
+    yield await (await import("./change-lists.ts")).followed(library, given, pace);
+  },
+
+  async *diff({ library, pace }: Working, given: Compared<DiffQuestion>): AsyncGenerator<AnswerHead | Uint8Array> {
+    const { body, ...head } = await (await import("./change-lists.ts")).diffAnswer(library, given, pace);
+    yield head;
+    yield* piecesOf(body);
   },
 
   /** Yields the answer's head, and then its bytes. */

@@ -23,7 +23,7 @@ export interface WorkshopOptions extends LibraryOptions {
   readonly onProgress?: (key: string, fraction: number) => void;
 }
 
-async function only<Item>(items: AsyncIterable<Item>): Promise<Item> {
+export async function only<Item>(items: AsyncIterable<Item>): Promise<Item> {
   const all = [];
   for await (const item of items) all.push(item);
   return all[0];

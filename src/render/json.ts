@@ -9,7 +9,7 @@ const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
 /** Testing first is twice as fast as JSON.stringify on short plain strings. */
 const jsonString = (text: string) => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
 
-function jsonOf(cell: Cell): string {
+export function jsonOf(cell: Cell): string {
   if (typeof cell === "string") return jsonString(cell);
   if (cell === undefined) return "null";
   if (typeof cell !== "object") return String(cell);

@@ -11,7 +11,7 @@ const MOST_PAGE_RESOURCES = 1000;
 
 export const faultView = (fault: Fault | undefined) => fault && { ...fault, since: isoTime(fault.since) };
 
-export async function sendDescription(visit: Visit, target: Target): Promise<Response> {
+export async function sendDescription(visit: Visit, target: Target, own: HeaderValues = {}): Promise<Response> {
   const { id, resource, version, base, pin } = target;
   const { gateway, basePath } = visit.site;
   const contents = await gateway.describe(version, base, readOptions(visit.query));
@@ -31,10 +31,15 @@ export async function sendDescription(visit: Visit, target: Target): Promise<Res
   const reply = await documentReply(visit, "description", description);
   // Its `meta` and `fault` change within one version, so no date can vouch for it.
   const dated = Object.keys(resource.meta).length === 0 && !resource.fault && !version.sharesSecond;
-  return sendReply(visit, reply, versionHeaders(visit, target, false), {
-    modified: version.servedAt,
-    sharesSecond: !dated,
-  });
+  return sendReply(
+    visit,
+    reply,
+    { ...versionHeaders(visit, target, false), ...own },
+    {
+      modified: version.servedAt,
+      sharesSecond: !dated,
+    },
+  );
 }
 
 /** One page of the resources that the caller may list, with the `Link` header to the next. */

@@ -32,6 +32,9 @@ export const READ_PARAMETERS: Record<keyof ReadOptions, Parameter> = {
 /** The parameters of an address that the route itself acts on. */
 export const ROUTE_PARAMETERS: Record<string, Parameter> = {
   format: { about: "The output format. It beats Accept." },
+  follow: { about: "Finds the same thing in another version: latest, a version or a tag." },
+  history: { about: "Lists the address's values in each version." },
+  diff: { about: "Lists the changes from a pinned address to another version: latest, a version or a tag." },
   signature: { about: "The proof of a signed link." },
 };
 

@@ -3,9 +3,11 @@ import { LocusError } from "../model/errors.ts";
 import { withParameters } from "../model/signatures.ts";
 import { resolveTarget, signed, type Target, versionHeaders } from "./addresses.ts";
 import { sendDescription } from "./catalogue.ts";
+import { sendDiff, sendHistory } from "./changes.ts";
+import { selects, sequelOf } from "./following.ts";
 import { wantedCoding, wantedOutputs } from "./negotiation.ts";
 import { READ_PARAMETERS, readOptions, textParameter, without } from "./parameters.ts";
-import { type HeaderValues, sendReply } from "./replies.ts";
+import { type HeaderValues, sendProblem, sendReply } from "./replies.ts";
 import type { Route, Visit } from "./visit.ts";
 
 const pinnedPath = ({ id, version }: Target) => `/${id}@${version.id}`;
@@ -50,11 +52,21 @@ export async function sendValues(visit: Visit, target: Target, own: HeaderValues
   return sendReply(visit, reply, headers, { modified: version.servedAt, sharesSecond: version.sharesSecond });
 }
 
+async function sendFollowed(asked: Visit, earlier: Target): Promise<Response> {
+  const { visit, target, headers, problem } = await sequelOf(asked, earlier);
+  if (problem) return sendProblem(visit, problem, headers);
+  return (selects(visit, target) ? sendValues : sendDescription)(visit, target, headers);
+}
+
 async function read(visit: Visit): Promise<Response> {
   const target = await resolveTarget(visit);
   const { query } = visit;
-  const selects = target.path !== undefined || query.has("xpath") || query.has("css");
-  return selects ? sendValues(visit, target) : sendDescription(visit, target);
+  if (query.has("diff") && (query.has("history") || query.has("follow")))
+    throw new LocusError("bad-parameter", "diff does not go with history or follow; give one of them");
+  if (query.has("diff")) return sendDiff(visit, target, questionFor(visit, target));
+  if (query.has("history")) return sendHistory(visit, target, questionFor(visit, target));
+  if (query.has("follow")) return sendFollowed(visit, target);
+  return selects(visit, target) ? sendValues(visit, target) : sendDescription(visit, target);
 }
 
 /** It takes every path that no other route does, so it comes last. */
