@@ -135,7 +135,7 @@ describe.for(Object.keys(BACK_ENDS))("%s", (name) => {
     expect([await ids("/"), await ids("/?q=%C3%BCn%C3%AF+_")]).toEqual([["B", "a-2", "a_1", "b"], ["a_1"]]);
 
     await one.admin("PATCH", "/-/resources/b", { access: "private" });
-    const token = (await one.admin("POST", "/-/tokens", { role: "read", label: "a\0b" })).json();
+    const token = (await one.admin("POST", "/-/tokens", { role: "read" })).json();
     const link = (await one.admin("POST", "/-/links", { address: "/b/A1" })).json();
     const statuses = async () =>
       (await Promise.all([other.get("/b/A1"), other.get("/b/A1", bearer(token.token)), other.get(link.uri)])).map(

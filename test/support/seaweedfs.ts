@@ -20,13 +20,7 @@ async function startSeaweed(weed) {
   const args = [
     ...["server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", ...portFlags],
     ...["-s3", "-s3.config=s3.json", "-s3.port.iceberg=0", "-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"],
-    ...[
-      "-master.electionTimeout=300ms",
-      "-master.heartbeatInterval=50ms",
-      "-master.volumeSizeLimitMB=256",
-      "-volume.max=32",
-      "-volume.minFreeSpace=64MiB",
-    ],
+    ...["-master.peers=none", "-master.volumeSizeLimitMB=256", "-volume.max=32", "-volume.minFreeSpace=64MiB"],
   ];
   process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
   const client = new S3Client({
