@@ -2,6 +2,7 @@ import { type ByteSource, CHUNK_BYTES } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
 import { type Limits, limitExceeded } from "../../model/limits.ts";
 import type { Dialect } from "./dialect.ts";
+import { countBits, markBytes, wordsFor } from "./marks.ts";
 
 export const BLOCK_ROWS = 32;
 
@@ -9,9 +10,6 @@ const LF = 0x0a;
 const CR = 0x0d;
 const SPACE = 0x20;
 const END_OF_FILE_MARK = 0x1a;
-const WORD_BYTES = 4;
-const EACH_BYTE = 0x01010101;
-const LOW_BITS = 0x7f7f7f7f;
 const MOST_STRAY_QUOTES = 10_000;
 
 /** The row does not end within the bytes at hand. */
@@ -27,15 +25,7 @@ export interface RowIndex {
   readonly firstStrayRow?: number;
 }
 
-/** Sets the top bit of each byte of `word` that equals that byte of `pattern`. */
-function matches(word: number, pattern: number): number {
-  const difference = word ^ pattern;
-  return ~(((difference & LOW_BITS) + LOW_BITS) | 0 | difference | LOW_BITS);
-}
-
-const countMatches = (marks: number) => Math.imul(marks >>> 7, EACH_BYTE) >>> 24;
-
-/** Finds where rows end, four bytes at a time, which takes a third of the time of a loop over bytes. */
+/** Finds where rows end, from marks that cover 32 bytes a word. That takes a quarter of the time of comparing four bytes at once. */
 class RowScanner {
   /** Holds whole rows from `base` on, and then a line feed that stops every scan. */
   bytes = Buffer.alloc(0);
@@ -49,7 +39,7 @@ class RowScanner {
   readonly strayQuotes: number[] = [];
   firstStrayRow?: number;
 
-  private view = new DataView(this.bytes.buffer);
+  private marks = new Int32Array(0);
   private widthAbove = 0;
   private readonly delimiter: number;
   private readonly quote: number;
@@ -67,9 +57,9 @@ class RowScanner {
 
   load(base: number, size: number): void {
     const wanted = Math.min(size, this.source.size - base);
-    if (this.bytes.length < wanted + WORD_BYTES + 1) {
-      this.bytes = Buffer.alloc(wanted + WORD_BYTES + 1);
-      this.view = new DataView(this.bytes.buffer, this.bytes.byteOffset, this.bytes.length);
+    if (this.bytes.length < wanted + 2) {
+      this.bytes = Buffer.alloc(wanted + 2);
+      this.marks = new Int32Array(wordsFor(wanted + 1));
     }
     const read = this.source.read(base, base + wanted, this.bytes);
     if (read.buffer !== this.bytes.buffer) read.copy(this.bytes);
@@ -77,26 +67,28 @@ class RowScanner {
     this.isLast = base + wanted === this.source.size;
     this.length = this.isLast && this.bytes[wanted - 1] === END_OF_FILE_MARK ? wanted - 1 : wanted;
     this.bytes[this.length] = LF;
+    markBytes(this.bytes.subarray(0, this.length + 1), this.delimiter, this.quote, this.marks);
   }
 
   /** Scans the row at `start`, and returns where the next one starts. */
   scanRow(start: number): number {
-    const { view, bytes, length } = this;
-    const delimiters = Math.imul(this.delimiter, EACH_BYTE);
-    const quotes = Math.imul(this.quote, EACH_BYTE);
+    const { marks, bytes, length } = this;
     let fields = 1;
     let at = start;
     for (;;) {
-      const word = view.getInt32(at, true);
-      const stops = matches(word, LF * EACH_BYTE) | matches(word, CR * EACH_BYTE) | matches(word, quotes);
-      if (stops === 0) {
-        fields += countMatches(matches(word, delimiters));
-        at += WORD_BYTES;
-        continue;
+      let word = (at >>> 5) << 1;
+      const ahead = -1 << (at & 31);
+      let delimiters = marks[word] & ahead;
+      let stops = marks[word + 1] & ahead;
+      while (stops === 0) {
+        fields += countBits(delimiters);
+        word += 2;
+        delimiters = marks[word];
+        stops = marks[word + 1];
       }
       const firstStop = stops & -stops;
-      fields += countMatches(matches(word, delimiters) & ((firstStop - 1) | 0));
-      at += (31 - Math.clz32(firstStop)) >> 3;
+      fields += countBits(delimiters & ((firstStop - 1) | 0));
+      at = (word << 4) + 31 - Math.clz32(firstStop);
       const byte = bytes[at];
       if (byte === LF || byte === CR) {
         // A CR at the very end may be half of a CRLF.
