@@ -54,6 +54,7 @@ export async function listen(app: App): Promise<Server> {
     url: `http://${shown}:${(http.address() as AddressInfo).port}${basePath}`,
     async close(drainMs = DRAIN_MS) {
       const closed = once(http.close(), "close");
+      app.gateway.watches.close();
       timers.push(
         setInterval(() => http.closeIdleConnections(), IDLE_CHECK_MS),
         setTimeout(() => http.closeAllConnections(), drainMs),

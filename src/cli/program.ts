@@ -69,6 +69,25 @@ function addResources(program: Command): void {
     .action(async (target, path, options) => (await import("./get.ts")).get(target, path, options));
 }
 
+function addLastingLinks(program: Command): void {
+  stateCommand(
+    program,
+    "diff <old> <new> [path]",
+    "list what changed between two files, or two versions such as sales@q1",
+  )
+    .addOption(
+      new Option("-f, --format <format>", "the output format (default: a line a change)").choices(OUTPUT_NAMES),
+    )
+    .addOption(settingOption())
+    .option("--exit-code", "exit with 1 if there is any change")
+    .action(async (old, later, path, options) => (await import("./diff.ts")).diff(old, later, path, options));
+  stateCommand(program, "check <files...>", "say what became of the pinned links in reports, notebooks or any text")
+    .option("--server <url>", "the server of links that name none, and the only one that is sent LOCUS_TOKEN")
+    .option("--fail-on <fates>", "the fates that give exit code 1 (default: changed,ambiguous,gone)", commaList)
+    .option("--json", "as JSON")
+    .action(async (files, options) => (await import("./check.ts")).check(files, options));
+}
+
 function addCredentials(program: Command): void {
   const credentials = () => import("./credentials.ts");
   const token = program.command("token").description("make, list and revoke tokens");
@@ -102,6 +121,7 @@ export function makeProgram(): Command {
     .addHelpText("after", "\nExit codes: 0 done, 1 failed, 2 wrong usage.\nStart with: locus serve report.xlsx");
   addServe(program);
   addResources(program);
+  addLastingLinks(program);
   addCredentials(program);
   return program;
 }

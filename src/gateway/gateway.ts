@@ -11,6 +11,7 @@ import { type DocumentRef, fileRef } from "./document-ref.ts";
 import { piecesOf } from "./jobs.ts";
 import type { AnswerHead, Question, ReadOptions } from "./question.ts";
 import { Scope } from "./scope.ts";
+import { Watches } from "./watches.ts";
 import type { Runner } from "./worker-pool.ts";
 import { only, type Workshop } from "./workshop.ts";
 
@@ -35,6 +36,7 @@ export interface GatewayOptions {
 /** Resolves addresses: from a version and a question to the bytes of the answer. */
 export class Gateway {
   readonly answers: AnswerCache<AnswerHead>;
+  readonly watches: Watches;
   private readonly followed = new LRUCache<string, Followed>({
     maxSize: FOLLOWED_BYTES,
     sizeCalculation: (found, key) => 2 * (key.length + JSON.stringify(found).length),
@@ -46,6 +48,7 @@ export class Gateway {
     private readonly options: GatewayOptions,
   ) {
     this.answers = new AnswerCache(options.answerBytes);
+    this.watches = new Watches(registry, workshop.library.limits.watchers);
   }
 
   async refOf(version: Version): Promise<DocumentRef> {

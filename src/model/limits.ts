@@ -13,6 +13,7 @@ export const DEFAULT_LIMITS = {
   querySeconds: 10,
   indexSeconds: 600,
   workerBytes: 2 * GiB,
+  watchers: 1000,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;

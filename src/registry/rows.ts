@@ -6,6 +6,8 @@ import type { ResourceRow, VersionRow } from "./schema.ts";
 const NAME_ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz";
 const NAME_LENGTH = 16;
 
+export const RANDOM_NAME = new RegExp(`^[${NAME_ALPHABET}]{${NAME_LENGTH}}$`);
+
 /** Eighty random bits, in letters that are not mistaken for one another. */
 export const randomName = (): string =>
   Array.from(randomBytes(NAME_LENGTH), (byte) => NAME_ALPHABET[byte % NAME_ALPHABET.length]).join("");

@@ -26,9 +26,10 @@ export async function versionIn(visit: Visit, target: Target, parameter: string)
   return versionNamed(visit, target.resource, textParameter(visit.query, parameter) || LATEST);
 }
 
-export async function sequelOf(asked: Visit, earlier: Target): Promise<Sequel> {
+/** `given` stands in for the version that `follow` names. */
+export async function sequelOf(asked: Visit, earlier: Target, given?: Version): Promise<Sequel> {
   const { gateway, basePath } = asked.site;
-  const version = await versionIn(asked, earlier, "follow");
+  const version = given ?? (await versionIn(asked, earlier, "follow"));
   const latest = (asked.query.get("follow") || LATEST) === LATEST;
   // Addresses without a version keep the answer, and so its ETag, the same while other parts of the file change.
   const base = `${basePath}/${earlier.id}${latest ? "" : `@${version.id}`}`;

@@ -62,6 +62,10 @@ export function wantedOutputs(format: string | undefined, accept: string | undef
   return { outputs: ranked.map(({ name }) => name), named: ranked[0]?.vagueness === 0 && ranked[0].quality > picture };
 }
 
+/** Events hold JSON, so that format does not beat this `Accept`. */
+export const wantsEvents = (format: string | undefined, accept = ""): boolean =>
+  /^\s*text\/event-stream\b/i.test(accept) && (format ?? "json") === "json";
+
 export function wantedCoding(acceptEncoding: string | undefined): Coding | undefined {
   if (!acceptEncoding) return undefined;
   const preferences = preferencesIn(acceptEncoding);

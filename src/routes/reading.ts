@@ -5,7 +5,7 @@ import { resolveTarget, signed, type Target, versionHeaders } from "./addresses.
 import { sendDescription } from "./catalogue.ts";
 import { sendDiff, sendHistory } from "./changes.ts";
 import { selects, sequelOf } from "./following.ts";
-import { wantedCoding, wantedOutputs } from "./negotiation.ts";
+import { wantedCoding, wantedOutputs, wantsEvents } from "./negotiation.ts";
 import { READ_PARAMETERS, readOptions, textParameter, without } from "./parameters.ts";
 import { type HeaderValues, sendProblem, sendReply } from "./replies.ts";
 import type { Route, Visit } from "./visit.ts";
@@ -61,6 +61,8 @@ async function sendFollowed(asked: Visit, earlier: Target): Promise<Response> {
 async function read(visit: Visit): Promise<Response> {
   const target = await resolveTarget(visit);
   const { query } = visit;
+  if (wantsEvents(textParameter(query, "format"), visit.header("accept")))
+    return (await import("./watching.ts")).sendEvents(visit, target);
   if (query.has("diff") && (query.has("history") || query.has("follow")))
     throw new LocusError("bad-parameter", "diff does not go with history or follow; give one of them");
   if (query.has("diff")) return sendDiff(visit, target, questionFor(visit, target));

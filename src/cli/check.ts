@@ -1,0 +1,126 @@
+import { randomUUID } from "node:crypto";
+import { counted, LocusError, messageOf } from "../model/errors.ts";
+import { withParameters } from "../model/signatures.ts";
+import { without } from "../routes/parameters.ts";
+import { type Options, withApp } from "./opening.ts";
+import { type PinnedLink, pinnedLinksIn } from "./pinned-links.ts";
+import { printTable } from "./terminal.ts";
+
+const FATES = ["unchanged", "moved", "changed", "ambiguous", "gone"];
+const FAILING = ["changed", "ambiguous", "gone"];
+const AT_ONCE = 4;
+
+interface Verdict {
+  readonly file: string;
+  readonly link: string;
+  /** One of the fates, or `failed`. */
+  readonly status: string;
+  /** Where it is now. */
+  readonly uri?: string;
+  readonly candidates?: readonly string[];
+  readonly detail?: string;
+}
+
+type Ask = (link: PinnedLink, address: string) => Promise<Response>;
+
+function followAddress(address: string): string {
+  const [path, search = ""] = address.split(/\?(.*)/s);
+  const rest = without(search, (name) => ["follow", "history", "diff", "format"].includes(name));
+  return withParameters(withParameters(path, rest), "follow=latest");
+}
+
+async function verdictOn(file: string, link: PinnedLink, ask: Ask): Promise<Verdict> {
+  const about = { file, link: link.origin + link.address };
+  try {
+    const reply = await ask(link, followAddress(link.address));
+    const status = reply.headers.get("locus-follow");
+    if (reply.ok) {
+      await reply.body?.cancel();
+      if (!status) return { ...about, status: "failed", detail: "the answer is not from a Locus server" };
+      return { ...about, status, uri: link.origin + reply.headers.get("content-location") };
+    }
+    const { detail = `HTTP status ${reply.status}`, candidates } = Object(await reply.json().catch(() => ({})));
+    if (!status) return { ...about, status: "failed", detail };
+    return { ...about, status, candidates: candidates?.map((uri: string) => link.origin + uri) };
+  } catch (error) {
+    return { ...about, status: "failed", detail: messageOf((error instanceof Error && error.cause) || error) };
+  }
+}
+
+/** A file may name any host, so the token goes only to the one that the user named. */
+function askerOf(server: URL | undefined): Ask {
+  const token = process.env.LOCUS_TOKEN;
+  return ({ origin }, address) => {
+    const basePath = origin === "" ? (server?.pathname.replace(/\/$/, "") ?? "") : "";
+    const path = address.startsWith(`${basePath}/`) ? address : basePath + address;
+    const url = new URL((origin || server?.origin) + path);
+    const trusted = token && url.origin === server?.origin;
+    return fetch(url, { headers: trusted ? { authorization: `Bearer ${token}` } : {} });
+  };
+}
+
+/** Links that name no server are looked up in the state folder, with its owner's rights. */
+function withState<Result>(options: Options, remote: Ask, work: (ask: Ask) => Promise<Result>): Promise<Result> {
+  return withApp(options, async ({ site }) => {
+    const [{ routerFor }, { hashOf }] = [await import("../routes/router.ts"), await import("../registry/tokens.ts")];
+    const token = randomUUID();
+    const router = routerFor({ ...site, adminTokenHash: hashOf(token) });
+    const headers = { authorization: `Bearer ${token}` };
+    return work(async (link, address) => (link.origin ? remote(link, address) : router.request(address, { headers })));
+  });
+}
+
+function show(verdicts: readonly Verdict[], several: boolean): void {
+  const note = ({ status, uri, candidates, detail }: Verdict) =>
+    detail ??
+    (status === "unchanged"
+      ? ""
+      : (candidates ?? [uri])
+          .filter(Boolean)
+          .map((to) => `→ ${to}`)
+          .join(" "));
+  printTable(verdicts.map((one) => [...(several ? [one.file] : []), one.status, one.link, note(one)]));
+  const tallies = [...FATES, "failed"].flatMap((fate) => {
+    const { length } = verdicts.filter(({ status }) => status === fate);
+    return length > 0 ? `${length} ${fate}` : [];
+  });
+  console.log([counted(verdicts.length, "pinned link"), tallies.join(", ")].filter(Boolean).join(": "));
+}
+
+export async function check(files: readonly string[], options: Options): Promise<void> {
+  const failing = (options.failOn as string[] | undefined) ?? FAILING;
+  const stray = failing.find((fate) => !FATES.includes(fate));
+  if (stray) throw new LocusError("bad-setting", `--fail-on has '${stray}', but takes ${FATES.join(", ")}`);
+  const server = URL.parse(String(options.server)) ?? undefined;
+  if (options.server !== undefined && !/^https?:$/.test(server?.protocol ?? ""))
+    throw new LocusError("bad-setting", "--server must be an http or https URL");
+
+  const found: { file: string; link: PinnedLink }[] = [];
+  for (const file of files) {
+    const links = await pinnedLinksIn(file).catch((error) => {
+      throw new LocusError("damaged-file", `cannot read ${file}: ${messageOf(error)}`);
+    });
+    found.push(...links.map((link) => ({ file, link })));
+  }
+  const origins = new Set([server?.origin, ...found.flatMap(({ link }) => (link.tagged ? [] : link.origin))]);
+  const ours = found.filter(({ link }) => origins.has(link.origin) || (link.origin === "" && server));
+
+  async function checkAll(ask: Ask): Promise<Verdict[]> {
+    const [verdicts, waiting] = [[] as Verdict[], ours.entries()];
+    const work = async () => {
+      for (const [at, { file, link }] of waiting) verdicts[at] = await verdictOn(file, link, ask);
+    };
+    await Promise.all(Array.from({ length: AT_ONCE }, work));
+    return verdicts;
+  }
+  const remote = askerOf(server);
+  const local = !server && ours.some(({ link }) => link.origin === "");
+  const verdicts = await (local ? withState(options, remote, checkAll) : checkAll(remote));
+  if (options.json) console.log(JSON.stringify({ links: verdicts }, null, 2));
+  else show(verdicts, files.length > 1);
+  if (found.length > ours.length) {
+    const passed = counted(found.length - ours.length, "link");
+    console.error(`locus: passed over ${passed} with what may be a tag; name a server with --server to check its tags`);
+  }
+  if (verdicts.some(({ status }) => status === "failed" || failing.includes(status))) process.exitCode = 1;
+}

@@ -1,0 +1,39 @@
+import type { Change } from "../follow/change.ts";
+import { changesOf, diffAnswer } from "../gateway/change-lists.ts";
+import { piecesOf } from "../gateway/jobs.ts";
+import { pacer } from "../model/pace.ts";
+import { decodePath } from "../model/segments.ts";
+import { jsonOf } from "../render/json.ts";
+import { questionFrom } from "./get.ts";
+import { type Opened, type Options, withDocument } from "./opening.ts";
+import { print, printable } from "./terminal.ts";
+
+/** Such as `changed  B3 → B4: "30" → "31"`. */
+function lineOf({ change, from, to, before, after }: Change): string {
+  const paths = [...new Set([from, to])].flatMap((path) => (path === undefined ? [] : decodePath(path)));
+  const values = [before, after].flatMap((value) => (value === undefined ? [] : jsonOf(value)));
+  const line = `${change.padEnd(7)}  ${paths.join(" → ")}${values.length > 0 ? ": " : ""}${values.join(" → ")}`;
+  return `${printable(line).replaceAll("\n", " ")}\n`;
+}
+
+async function compare(earlier: Opened, later: Opened, typed: string, options: Options): Promise<void> {
+  const format = options.format as string | undefined;
+  const question = { ...questionFrom(earlier.base, typed.replace(/^\//, ""), format), laterBase: later.base };
+  const [{ library }, pace] = [later, pacer()];
+  const compared = { before: earlier.ref, after: later.ref, question };
+  async function* lines() {
+    for await (const changes of changesOf(library, compared, pace)) yield changes.map(lineOf).join("");
+  }
+  await print(piecesOf(format ? (await diffAnswer(library, compared, pace)).body : lines()));
+  if (!options.exitCode) return;
+  for await (const changes of changesOf(library, compared, pace)) {
+    if (changes.length === 0) continue;
+    process.exitCode = 1;
+    return;
+  }
+}
+
+export const diff = (old: string, later: string, typed = "", options: Options): Promise<void> =>
+  withDocument(old, options, (before) =>
+    withDocument(later, options, (after) => compare(before, after, typed, options)),
+  );
