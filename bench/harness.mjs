@@ -44,7 +44,7 @@ function residentMb(pid) {
 }
 
 /** Starts `locus serve`, on a new state folder unless `state` names one, and lets it settle. */
-export async function startLocus({ args = [], state, settleMs = 1200 } = {}) {
+export async function startLocus({ args = [], state, settleMs = 2000 } = {}) {
   const folder = state ?? mkdtempSync(join(tmpdir(), "locus-bench-"));
   const child = spawn(
     process.execPath,

@@ -47,7 +47,7 @@ export async function listen(app: App): Promise<Server> {
   };
   const timers = [
     setInterval(tidy, TIDY_MS),
-    setTimeout(() => app.gateway.workshop.warm().catch(() => {}), WARM_AFTER_MS),
+    setTimeout(() => app.gateway.warm().catch(() => {}), WARM_AFTER_MS),
   ];
   const shown = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
   return {

@@ -8,11 +8,12 @@ import { type ByteSink, type ByteSource, bytesOf } from "../model/bytes.ts";
 import { systemCodeOf } from "../model/errors.ts";
 import type { Index } from "../model/reader.ts";
 import { closeFiles, readAt } from "./open-files.ts";
+import { DIRECT_SCRIBE, type Scribe, SLOT_BYTES } from "./scribe.ts";
 
 // An index file holds the data, a CRC-32 for each page of it, the summary as JSON, and a trailer with the
 // data's length, the summary's length and a CRC-32 of the two tables before it.
 const PAGE_BYTES = 1 << 14;
-const WRITE_BYTES = 16 * PAGE_BYTES;
+const WRITE_BYTES = SLOT_BYTES;
 const CHECKSUM_BYTES = 4;
 const TRAILER_BYTES = 16;
 const PAGE_CACHE_BYTES = 8 << 20;
@@ -30,7 +31,10 @@ class IndexWriter implements ByteSink {
   private held = 0;
   private readonly checksums: number[] = [];
 
-  constructor(private readonly fd: number) {}
+  constructor(
+    private readonly fd: number,
+    private readonly scribe: Scribe,
+  ) {}
 
   write(bytes: Uint8Array): void {
     for (let at = 0; at < bytes.length; ) {
@@ -51,25 +55,31 @@ class IndexWriter implements ByteSink {
     trailer.writeDoubleLE(this.size, 0);
     trailer.writeUInt32LE(json.length, 8);
     trailer.writeUInt32LE(crc32(tables), 12);
+    this.scribe.settle(this.fd);
     writeFileSync(this.fd, Buffer.concat([tables, trailer]));
   }
 
   private flush(): void {
     const data = this.buffer.subarray(0, this.held);
     for (let at = 0; at < data.length; at += PAGE_BYTES) this.checksums.push(crc32(data.subarray(at, at + PAGE_BYTES)));
-    writeFileSync(this.fd, data);
+    this.scribe.write(this.fd, data);
     this.held = 0;
   }
 }
 
 /** The file appears whole or not at all. It is not synced: after a power cut its checksums tell. */
-export async function writeIndex(path: string, build: (out: ByteSink) => Promise<unknown>): Promise<void> {
+export async function writeIndex(
+  path: string,
+  build: (out: ByteSink) => Promise<unknown>,
+  scribe = DIRECT_SCRIBE,
+): Promise<void> {
   mkdirSync(dirname(path), { recursive: true });
   const unfinished = `${path}.${randomUUID()}${UNFINISHED_SUFFIX}`;
   const fd = openSync(unfinished, "wx", 0o600);
   try {
-    const writer = new IndexWriter(fd);
-    writer.finish(await build(writer));
+    const writer = new IndexWriter(fd, scribe);
+    // The descriptor's number may be used again, so nothing must still be on its way to it.
+    writer.finish(await build(writer).finally(() => scribe.settle(fd)));
     renameSync(unfinished, path);
   } finally {
     closeSync(fd);

@@ -51,6 +51,12 @@ export class Gateway {
     this.watches = new Watches(registry, workshop.library.limits.watchers);
   }
 
+  /** Does ahead of need what the first registration and the first large file would wait for. */
+  async warm(): Promise<void> {
+    const [{ registrationFrom }] = await Promise.all([import("../registry/registration.ts"), this.workshop.warm()]);
+    registrationFrom({}, { id: "a", path: "a" });
+  }
+
   async refOf(version: Version): Promise<DocumentRef> {
     return fileRef(version, await this.registry.blobs.store.localPath(version.sha256));
   }

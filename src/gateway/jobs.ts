@@ -1,6 +1,6 @@
 import { fileSource } from "../cache/open-files.ts";
 import { detectFormat } from "../formats/detect.ts";
-import { formatNamed } from "../formats/list.ts";
+
 import type { Pace } from "../model/pace.ts";
 import { answer } from "./answer.ts";
 import type { Compared, DiffQuestion, Selector } from "./change-lists.ts";
@@ -34,8 +34,8 @@ export async function* piecesOf(body: AsyncIterable<string | Uint8Array>): Async
 
 /** The work that can be given to a worker. What a job is given and what it yields must survive a structured clone. */
 export const JOBS = {
-  async *preload(_: Working, formats: readonly string[]) {
-    for (const format of formats) await formatNamed(format).load();
+  async *rehearse(_: Working, role: "index" | "query") {
+    await (await import("./rehearsal.ts")).rehearse(role);
     yield true;
   },
 

@@ -2,14 +2,16 @@ import { LRUCache } from "lru-cache";
 import { DamagedIndex, readIndex, writeIndex } from "../cache/index-file.ts";
 import { IndexFolder } from "../cache/index-folder.ts";
 import { fileSource } from "../cache/open-files.ts";
+import type { Scribe } from "../cache/scribe.ts";
 import { formatNamed } from "../formats/list.ts";
-import { type ByteSink, type ByteSource, bufferSource } from "../model/bytes.ts";
+import type { ByteSink, ByteSource } from "../model/bytes.ts";
 import type { Document } from "../model/document.ts";
 import { LocusError } from "../model/errors.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Index, Input, Reader } from "../model/reader.ts";
 import { DERIVATIONS, DERIVED_REVISION, type DerivedName, type DerivedOf } from "./derivations.ts";
 import type { DocumentRef } from "./document-ref.ts";
+import { inMemory } from "./memory-input.ts";
 
 /** What an open document costs beyond what its reader declares. */
 const DOCUMENT_BYTES = 32 << 10;
@@ -22,6 +24,7 @@ export interface LibraryOptions {
   readonly limits: Limits;
   /** The most memory that open documents may keep. */
   readonly documentBytes: number;
+  readonly scribe?: Scribe;
 }
 
 /** Gets a part of an index onto the disk, here or in another process. */
@@ -38,19 +41,6 @@ interface Shelf {
 /** A failure that the same file will give again. */
 const isLasting = (error: unknown) => error instanceof LocusError && [400, 404, 415, 422].includes(error.status);
 
-async function inMemory(build: (out: ByteSink) => Promise<unknown>): Promise<Index<unknown>> {
-  const chunks: Buffer[] = [];
-  const out = {
-    size: 0,
-    write(bytes: Uint8Array) {
-      chunks.push(Buffer.from(bytes));
-      out.size += bytes.length;
-    },
-  };
-  const summary = JSON.parse(JSON.stringify((await build(out)) ?? null));
-  return { summary, bytes: bufferSource(Buffer.concat(chunks)) };
-}
-
 /** One process's open documents and their indexes. */
 export class Library {
   readonly limits: Limits;
@@ -61,7 +51,7 @@ export class Library {
 
   /** Without a `builder`, indexes are built in this process. */
   constructor(
-    options: LibraryOptions,
+    private readonly options: LibraryOptions,
     private readonly builder: Builder = (ref, part) => this.build(ref, part),
   ) {
     this.limits = options.limits;
@@ -104,7 +94,7 @@ export class Library {
   /** Builds a part in this process. */
   async build(ref: DocumentRef, part: string): Promise<void> {
     const shelf = await this.shelfOf(ref);
-    await writeIndex(await this.pathOf(ref, part), (out) => this.write(ref, shelf, part, out));
+    await writeIndex(await this.pathOf(ref, part), (out) => this.write(ref, shelf, part, out), this.options.scribe);
   }
 
   async pathOf(ref: DocumentRef, part: string): Promise<string> {

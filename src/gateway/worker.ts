@@ -2,6 +2,7 @@
 import { Worker } from "node:worker_threads";
 import { DamagedIndex } from "../cache/index-file.ts";
 import { closeFiles } from "../cache/open-files.ts";
+import { ThreadScribe } from "../cache/scribe.ts";
 import { pacer } from "../model/pace.ts";
 import { runJob } from "./jobs.ts";
 import { type Builder, Library } from "./library.ts";
@@ -22,7 +23,8 @@ const askServer: Builder = (ref, part) =>
     send({ type: "need", id: needsMade, ref, part });
   });
 
-const library = new Library(setup, setup.role === "query" ? askServer : undefined);
+const library =
+  setup.role === "query" ? new Library(setup, askServer) : new Library({ ...setup, scribe: new ThreadScribe() });
 
 let reportedAt = 0;
 function report(message: FromWorker): void {

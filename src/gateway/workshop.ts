@@ -13,7 +13,6 @@ import { type Runner, WorkerPool } from "./worker-pool.ts";
 
 /** A linear format indexes this much in a few milliseconds, which is less than asking a worker takes. */
 const SMALL_FILE_BYTES = 256 << 10;
-const WARM_FORMATS = { index: ["csv", "xlsx", "xml"], query: ["xml", "json"] };
 
 export interface WorkshopOptions extends LibraryOptions {
   /** False runs every job in this process, with no limit on its time or memory. */
@@ -60,9 +59,10 @@ export class Workshop implements Inspector {
 
   /** Starts a worker of each kind ahead of need. */
   async warm(): Promise<void> {
-    for (const role of ["index", "query"] as const) {
-      if (this.pools?.[role].running === 0) await only(this.pools[role].run("preload", WARM_FORMATS[role]));
-    }
+    const roles = ["index", "query"] as const;
+    await Promise.all(
+      roles.map((role) => this.pools?.[role].running === 0 && only(this.pools[role].run("rehearse", role))),
+    );
   }
 
   detect: Inspector["detect"] = ({ path, size, filename, format }) => {

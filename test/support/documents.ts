@@ -1,3 +1,4 @@
+import { inputInMemory } from "../../src/gateway/memory-input.ts";
 import { bufferSource } from "../../src/model/bytes.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { select } from "../../src/model/paths.ts";
@@ -6,32 +7,9 @@ import { valuesOf } from "../../src/model/values.ts";
 
 /** An input whose indexes are built in this process and kept in memory. `built` lists the parts asked for. */
 export function memoryInput(reader, content, { settings = {}, limits = {} } = {}) {
-  const parts = new Map();
-  async function build(part) {
-    const chunks = [];
-    const out = {
-      size: 0,
-      write(bytes) {
-        chunks.push(Buffer.from(bytes));
-        out.size += bytes.length;
-      },
-    };
-    const summary = JSON.parse(JSON.stringify((await reader.build(part, input, out)) ?? null));
-    return { bytes: bufferSource(Buffer.concat(chunks)), summary };
-  }
-  const input = {
-    bytes: bufferSource(Buffer.from(content)),
-    settings,
-    limits: { ...DEFAULT_LIMITS, ...limits },
-    built: () => [...parts.keys()],
-    index(part) {
-      if (!parts.has(part)) parts.set(part, build(part));
-      return parts.get(part);
-    },
-    progress() {},
-    retain() {},
-  };
-  return input;
+  const given = { bytes: bufferSource(Buffer.from(content)), settings, limits: { ...DEFAULT_LIMITS, ...limits } };
+  const { input, parts } = inputInMemory(reader, given);
+  return Object.assign(input, { built: () => [...parts.keys()] });
 }
 
 export const openDocument = (reader, content, options) => reader.open(memoryInput(reader, content, options));
