@@ -67,6 +67,20 @@ function addResources(program: Command): void {
       "\nExamples:\n  locus get report.xlsx tables/Sheet1/A1:C10 -f csv\n  locus get sales '?shape=records&types=infer'",
     )
     .action(async (target, path, options) => (await import("./get.ts")).get(target, path, options));
+  stateCommand(
+    program,
+    "export <id-or-file> [path]",
+    "write the values at a path, or all of them, to a file; needs no server",
+  )
+    .option("-o, --output <file>", "the file, whose extension gives the format (default: one named after the address)")
+    .addOption(new Option("-f, --format <format>", "the output format").choices(OUTPUT_NAMES))
+    .option("--force", "replace the file if it exists")
+    .addOption(settingOption())
+    .addHelpText(
+      "after",
+      "\nExamples:\n  locus export report.xls -o report.sqlite\n  locus export sales 'tables/North?where=amount>100' -f parquet",
+    )
+    .action(async (target, path, options) => (await import("./export.ts")).exportTo(target, path, options));
 }
 
 function addLastingLinks(program: Command): void {

@@ -25,10 +25,10 @@ export async function print(pieces: AsyncIterable<string | Uint8Array>): Promise
 }
 
 /** Shows on standard error how far long jobs have come: in place on a terminal, and now and then in a log. */
-export function progressShower(doing: string): (job: string, fraction: number) => void {
+export function progressShower(doing: string): (job: string, fraction: number, amount?: string) => void {
   const jobs = new Map<string, { startedAt: number; shownAt?: number }>();
   const { stderr } = process;
-  return (job, fraction) => {
+  return (job, fraction, amount = `${Math.floor(fraction * 100)}%`) => {
     const now = Date.now();
     const state = jobs.get(job) ?? { startedAt: now };
     jobs.set(job, state);
@@ -37,7 +37,7 @@ export function progressShower(doing: string): (job: string, fraction: number) =
       if (state.shownAt && stderr.isTTY) stderr.write("\r\x1b[K");
     } else if (now - state.startedAt >= QUIET_MS && now - (state.shownAt ?? 0) >= (stderr.isTTY ? 100 : LOG_EVERY_MS)) {
       state.shownAt = now;
-      const text = `${doing}… ${Math.floor(fraction * 100)}%`;
+      const text = `${doing}… ${amount}`;
       stderr.write(stderr.isTTY ? `\r\x1b[K${text}` : `${text}\n`);
     }
   };

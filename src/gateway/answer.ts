@@ -3,75 +3,73 @@ import { LocusError } from "../model/errors.ts";
 import type { Pace } from "../model/pace.ts";
 import type { Value } from "../model/value.ts";
 import type { Sequence } from "../model/view.ts";
-import { type OutputName, outputNamed } from "../render/outputs.ts";
+import type { Body, Writer } from "../render/output.ts";
+import { type Output, type OutputName, outputNamed } from "../render/outputs.ts";
 import type { DocumentRef } from "./document-ref.ts";
+import { downloadStem, picturesOf, rowCounter, surveyed } from "./downloads.ts";
+import { type Asked, everyTable, oneTable } from "./frames.ts";
 import type { Library } from "./library.ts";
+import { originalOf } from "./originals.ts";
 import { pageOf } from "./paging.ts";
-import type { Answer, Question } from "./question.ts";
-import { isTabular, type RowList, rowListOf, valueRows } from "./row-lists.ts";
+import { type Answer, isQuery, type Question } from "./question.ts";
+import { isTabular } from "./row-lists.ts";
 import { Findings } from "./selecting.ts";
 import { addresser, valueSequence } from "./value-lists.ts";
 
-/** A question, with what it selects. */
-interface Asked {
-  readonly question: Question;
-  readonly findings: Findings;
-  readonly values: Sequence<Value>;
-  readonly uriOf: (path: string) => string;
-  readonly pace: Pace;
-}
+type OnProgress = (fraction: number) => void;
 
 async function lonePicture(findings: Findings): Promise<Answer | undefined> {
   const part = (await findings.at(0))?.part;
   if (part?.kind !== "pictures" || !part.span.single || (await findings.at(1))) return undefined;
   const picture = part.pictures[part.span.first - 1];
-  const bytes = await picture.bytes();
-  async function* body() {
-    yield* chunksOf(bytes);
-  }
-  return { mediaType: picture.mediaType, body: body() };
+  return { mediaType: picture.mediaType, body: bodyOf(chunksOf(await picture.bytes())) };
 }
 
-const severalTables = () =>
-  new LocusError(
-    "not-acceptable",
-    "this address selects several tables, and a grid, records, CSV or TSV hold one; name one table, or ask for " +
-      "the default shape in json, ndjson or xml, or for csv with shape=values",
-  );
-
-/** The selection as one table. Where no shape is asked for, cells keep their places and nodes become records. */
-async function oneTable({ question, findings, values, uriOf, pace }: Asked): Promise<RowList> {
-  const { shape } = question.options;
-  const first = await findings.at(0);
-  if (shape === "values") return valueRows(values, "records", uriOf);
-  if (!first) return { width: 0, async *from() {} };
-  if (isTabular(first)) {
-    if (await findings.at(1)) throw severalTables();
-    return rowListOf(first, { shape: shape ?? (first.part.kind === "nodes" ? "records" : "grid"), pace });
-  }
-  // A document's text is followed by its tables. A page's is followed only by more text, which need not be read yet.
-  if (!first.scope.document.pages) for await (const found of findings) if (isTabular(found)) throw severalTables();
-  return valueRows(values, shape ?? "grid", uriOf);
+async function* bodyOf(pieces: Iterable<Uint8Array>): Body {
+  yield* pieces;
 }
 
-async function answerAs(name: OutputName, asked: Asked): Promise<Answer> {
-  const { question, findings, values, uriOf } = asked;
+async function write(
+  writer: Writer,
+  output: Output,
+  asked: Asked,
+  onProgress?: OnProgress,
+): Promise<{ more?: boolean; body: Body }> {
+  const { question, findings, uriOf, pace } = asked;
   const { options, uri } = question;
-  const { mediaTypes, prefersGrid, load } = outputNamed(name);
-  const writer = await load();
-  const first = await findings.at(0);
-  const asGrid = prefersGrid && first?.part.kind === "cells" && isTabular(first) && !(await findings.at(1));
-  if (writer.values && (options.shape ?? (asGrid ? "grid" : "values")) === "values") {
-    const { more, batches } = await pageOf(values, options);
-    return { mediaType: mediaTypes[0], more, body: writer.values({ uri, uriOf, batches }) };
+  if (writer.pictures) {
+    const { pictures, more } = await picturesOf(asked);
+    return { more, body: await writer.pictures(pictures, pace) };
   }
-  if (!writer.frame) throw new LocusError("not-acceptable", `${name} cannot hold the shape ${options.shape}`);
-  const { from, ...table } = await oneTable(asked);
-  const { more, batches } = await pageOf(from, options);
+  if (writer.tables) {
+    const taste = { shape: output.prefersGrid ? "grid" : "records", typed: true } as const;
+    const lists = output.severalTables ? await everyTable(asked, taste) : [await oneTable(asked, taste)];
+    const { tables, more } = await surveyed(lists, asked, onProgress);
+    return { more, body: writer.tables(tables) };
+  }
+  const first = await findings.at(0);
+  const asGrid = output.prefersGrid && first?.part.kind === "cells" && isTabular(first) && !(await findings.at(1));
+  if (writer.values && !isQuery(options) && (options.shape ?? (asGrid ? "grid" : "values")) === "values") {
+    const { more, batches } = await pageOf(asked.valuesIn(findings), options);
+    return { more, body: writer.values({ uri, uriOf, batches }) };
+  }
+  if (!writer.frame)
+    throw new LocusError("not-acceptable", `${output.extension} cannot hold the shape ${options.shape}`);
+  const list = await oneTable(asked);
+  const { name, width, header } = list;
+  const { more, batches } = await pageOf(list.from, options);
+  const frame = { name, width, header, batches: rowCounter([list], 1, onProgress)(batches) };
+  return { more, body: writer.frame(frame, { uri, guardFormulas: options.escape !== "none" }) };
+}
+
+async function answerAs(name: OutputName, asked: Asked, onProgress?: OnProgress): Promise<Answer> {
+  const output = outputNamed(name);
+  const written = await write(await output.load(), output, asked, onProgress);
   return {
-    mediaType: mediaTypes[0],
-    more,
-    body: writer.frame({ ...table, batches }, { uri, guardFormulas: options.escape !== "none" }),
+    mediaType: output.mediaTypes[0],
+    filename: `${downloadStem(asked.question)}.${output.extension}`,
+    download: output.download,
+    ...written,
   };
 }
 
@@ -82,23 +80,42 @@ const withoutTargets = (values: Sequence<Value>): Sequence<Value> =>
   };
 
 /** Answers in the first of the question's formats that can hold what it selects. */
-export async function answer(library: Library, ref: DocumentRef, question: Question, pace: Pace): Promise<Answer> {
-  const findings = await Findings.of(library, ref, question.path, question.options);
+export async function answer(
+  library: Library,
+  ref: DocumentRef,
+  question: Question,
+  pace: Pace,
+  onProgress?: OnProgress,
+): Promise<Answer> {
+  const { outputs, options, signing } = question;
+  if (outputs[0] === "original") {
+    // A signature leaves the format out, and must not open the whole file.
+    if (signing) throw new LocusError("forbidden", "a signed link gives its selection, not the original file");
+    const { bytes, ...head } = await originalOf(library, ref, question.path, { stem: downloadStem(question) });
+    return { ...head, download: true, body: bodyOf(chunksOf(bytes)) };
+  }
+  if (isQuery(options) && options.shape === "values")
+    throw new LocusError(
+      "bad-parameter",
+      "columns, where, sort, group and agg apply to records; leave out shape=values",
+    );
+  // The whole content has no pictures, but they are all that a zip could mean by it.
+  const path = outputs[0] === "zip" && question.path === "" && !signing ? "pictures" : question.path;
+  const findings = await Findings.of(library, ref, path, options);
   const picture = question.named ? undefined : await lonePicture(findings);
   if (picture) return picture;
-  const values = valueSequence(findings, pace);
-  const asked = {
+  const asked: Asked = {
     question,
     findings,
     pace,
     uriOf: addresser(question),
-    values: question.signing ? withoutTargets(values) : values,
+    valuesIn: (parts) => (signing ? withoutTargets(valueSequence(parts, pace)) : valueSequence(parts, pace)),
   };
   await findings.at(0);
   let refusal: LocusError | undefined;
-  for (const name of question.outputs) {
+  for (const name of outputs) {
     try {
-      return await answerAs(name, asked);
+      return await answerAs(name, asked, onProgress);
     } catch (error) {
       if (!(error instanceof LocusError) || error.code !== "not-acceptable") throw error;
       refusal ??= error;

@@ -5,6 +5,7 @@ import type { Followed } from "../follow/follow.ts";
 import { formatNamed } from "../formats/list.ts";
 import type { Version } from "../model/resource.ts";
 import type { Registry } from "../registry/registry.ts";
+import { outputNamed } from "../render/outputs.ts";
 import type { DiffQuestion, Selector } from "./change-lists.ts";
 import { describe } from "./description.ts";
 import { type DocumentRef, fileRef } from "./document-ref.ts";
@@ -32,6 +33,10 @@ export interface GatewayOptions {
   /** The release, since another may write a long answer otherwise. */
   readonly release: string;
 }
+
+/** Sorting and writing files hold the thread, and memory, for longer than the server's own process should. */
+const isHeavy = ({ options, outputs }: Question) =>
+  (options.sort ?? options.group) !== undefined || outputs.some((name) => outputNamed(name).download);
 
 /** Resolves addresses: from a version and a question to the bytes of the answer. */
 export class Gateway {
@@ -70,7 +75,11 @@ export class Gateway {
     const key = `${this.options.release} ${version.id} ${JSON.stringify(question)}`;
     const start = async () => {
       const items = this.holding(version, async (ref) =>
-        this.runnerFor(ref, question).run("answer", { ref, question }, { signal: signal?.() }),
+        (isHeavy(question) ? this.workshop.queries : this.runnerFor(ref, question)).run(
+          "answer",
+          { ref, question },
+          { signal: signal?.() },
+        ),
       );
       const head = (await items.next()).value as AnswerHead;
       return { head, pieces: items as AsyncIterator<Uint8Array> };

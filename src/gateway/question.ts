@@ -12,10 +12,19 @@ export interface ReadOptions extends TableSettings {
   readonly render?: Render;
   readonly types?: "infer" | "none";
   readonly null?: readonly string[];
+  readonly columns?: string;
+  readonly where?: readonly string[];
+  readonly sort?: string;
+  readonly group?: string;
+  readonly agg?: string;
   readonly limit?: number;
   readonly offset?: number;
   readonly escape?: "formulas" | "none";
 }
+
+/** Whether the parameters query records. */
+export const isQuery = ({ columns, where, sort, group, agg }: ReadOptions): boolean =>
+  (columns ?? where ?? sort ?? group ?? agg) !== undefined;
 
 /** What is asked of one version of one file. It can be sent to a worker. */
 export interface Question {
@@ -38,6 +47,9 @@ export interface AnswerHead {
   readonly mediaType: string;
   /** With `limit`: whether there is a next page. */
   readonly more?: boolean;
+  /** What to call it if it is saved, and whether it is only for saving. */
+  readonly filename?: string;
+  readonly download?: boolean;
 }
 
 export interface Answer extends AnswerHead {

@@ -1,13 +1,16 @@
 import { type Area, areaRef, isEmptyArea } from "../model/area.ts";
 import type { Pace } from "../model/pace.ts";
 import type { CellsPart, Part } from "../model/selection.ts";
+import type { TableSettings } from "../model/settings.ts";
 import { eachRow, type Render, type Table } from "../model/table.ts";
 import { typeOf, type Value } from "../model/value.ts";
 import type { FrameRow, Sequence } from "../model/view.ts";
+import type { ColumnType, Inference } from "../query/column-types.ts";
 import { isRecord, skipStrides } from "../query/counts.ts";
 import { startsOwnTable } from "../query/header-rows.ts";
 import { type Layout, layoutOf } from "../query/layout.ts";
 import { fieldNames, treeTable } from "../query/tree-table.ts";
+import type { TablePlace } from "./derivations.ts";
 import { NEAR_OFFSET, slice } from "./paging.ts";
 import type { Scope } from "./scope.ts";
 import type { Found } from "./selecting.ts";
@@ -24,6 +27,13 @@ export interface RowList {
   /** In the shape `records`. */
   readonly header?: readonly string[];
   readonly from: Sequence<FrameRow>;
+  /** The same rows, if they cost less in another order. */
+  readonly unordered?: () => AsyncIterable<readonly FrameRow[]>;
+  readonly mostRows?: number;
+  /** The number of its first column in the sheet. */
+  readonly left?: number;
+  /** What each column's cells have in common, for a query to go by. */
+  readonly types?: () => Promise<readonly (ColumnType & Inference)[]>;
 }
 
 export interface RowOptions {
@@ -33,7 +43,16 @@ export interface RowOptions {
   readonly uriOf?: (path: string) => string;
 }
 
-const URI_COLUMN = "@uri";
+export const URI_COLUMN = "@uri";
+
+async function typesIn(scope: Scope, place: TablePlace, body: Area, settings: TableSettings) {
+  if (isEmptyArea(body)) return [];
+  const inference = scope.inferenceFor(settings);
+  const types = await scope.typesOf(place, body, settings);
+  // The types are those of the values, and other renderings spell them in other ways.
+  const asStored = (scope.options.render ?? "value") === "value";
+  return types.map((type) => ({ ...(asStored ? type : { type: "mixed" }), ...inference }));
+}
 
 function withLast(cells: FrameRow, width: number, last: string): FrameRow {
   return Array.from({ length: width + 1 }, (_, i) => (i < width ? cells[i] : last));
@@ -131,6 +150,13 @@ async function cellRecords(scope: Scope, part: CellsPart, { pace, uriOf }: RowOp
     name: part.range?.name ?? part.name,
     width: header.length,
     header,
+    left: area.left,
+    mostRows: Math.max(0, area.bottom - area.top + 1),
+    types: async () =>
+      (await typesIn(scope, part.prefix, body, scope.settingsOf(part))).slice(
+        area.left - body.left,
+        area.right - body.left + 1,
+      ),
     async *from(offset) {
       const far = offset > NEAR_OFFSET && !recounted && !isEmptyArea(area);
       const start = far
@@ -147,6 +173,7 @@ async function cellGrid(scope: Scope, part: CellsPart, { pace }: RowOptions): Pr
   return {
     name: part.range?.name ?? part.name,
     width: Math.max(0, area.right - area.left + 1),
+    mostRows: Math.max(0, area.bottom - area.top + 1),
     from: (offset) => pace(gridRows(table, { ...area, top: area.top + offset }, scope.options.render)),
   };
 }
@@ -176,6 +203,8 @@ async function nodeRows(
   return {
     width: header.length,
     header: shape === "records" ? header : undefined,
+    mostRows: nodes.length,
+    types: () => typesIn(scope, query, body, scope.settingsOf()),
     from: (offset) => pace(rows(offset)),
   };
 }

@@ -5,7 +5,7 @@ import { findName, parseNames } from "../model/segments.ts";
 import type { NamedCells, PlacedTable } from "../model/selection.ts";
 import type { TableSettings } from "../model/settings.ts";
 import type { Table } from "../model/table.ts";
-import type { ColumnType } from "../query/column-types.ts";
+import type { ColumnType, Inference } from "../query/column-types.ts";
 import { findKey } from "../query/keys.ts";
 import { columnNamed, type Layout, layoutOf, wholeOf } from "../query/layout.ts";
 import type { TablePlace } from "./derivations.ts";
@@ -62,9 +62,12 @@ export class Scope {
     return (await this.library.derive(this.ref, "key", { place: placed.prefix, layout }, isQuick(layout.body))).summary;
   }
 
-  async typesOf(place: TablePlace, body: Area, { decimal, dates }: TableSettings): Promise<ColumnType[]> {
-    const delimiter = this.document.settings?.delimiter?.toString();
-    const inference = { nulls: this.options.null ?? [], decimal, dates, delimiter };
+  inferenceFor({ decimal, dates }: TableSettings): Inference {
+    return { nulls: this.options.null ?? [], decimal, dates, delimiter: this.document.settings?.delimiter?.toString() };
+  }
+
+  async typesOf(place: TablePlace, body: Area, settings: TableSettings): Promise<ColumnType[]> {
+    const inference = this.inferenceFor(settings);
     return (await this.library.derive(this.ref, "types", { place, body, inference }, isQuick(body))).summary;
   }
 

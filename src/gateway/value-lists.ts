@@ -8,7 +8,7 @@ import type { Sequence } from "../model/view.ts";
 import { skipStrides } from "../query/counts.ts";
 import { NEAR_OFFSET } from "./paging.ts";
 import type { Question } from "./question.ts";
-import type { Findings, Found } from "./selecting.ts";
+import type { Found } from "./selecting.ts";
 import { shownTable } from "./shown-tables.ts";
 
 const BASE_PATH = /^.*(?=\/[^/]*$)/;
@@ -64,7 +64,7 @@ const within = (prefix: string, { path, target, ...value }: Value): Value => ({
 });
 
 /** A selection in the default shape. */
-export function valueSequence(findings: Findings, pace: Pace): Sequence<Value> {
+export function valueSequence(findings: AsyncIterable<Found> | Iterable<Found>, pace: Pace): Sequence<Value> {
   return async function* (offset) {
     let toSkip = offset;
     for await (const found of findings) {

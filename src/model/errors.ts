@@ -26,6 +26,7 @@ export const STATUS_OF = {
   "precondition-failed": 412,
   "limit-exceeded": 413,
   "unsupported-format": 415,
+  "bad-range": 416,
   "damaged-file": 422,
   "password-required": 422,
   "query-too-costly": 422,

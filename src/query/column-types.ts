@@ -21,6 +21,8 @@ const READINGS = {
 
 type Reading = keyof typeof READINGS;
 
+export const readAs = (reading: Reading, text: string): Datum | undefined => READINGS[reading](text);
+
 const isDateReading = (reading: Reading) => reading === "dmy" || reading === "mdy";
 
 export interface ColumnType {

@@ -101,7 +101,10 @@ export function layoutOf(
 }
 
 /** The number of the column that has this name, or else this letter. */
-export function columnNamed({ names, body }: Layout, name: string): number {
+export function columnNamed(
+  { names, body }: { names: readonly string[]; body: { left: number } },
+  name: string,
+): number {
   const exact = names.indexOf(name);
   const lettered = /^[A-Z]{1,3}$/i.test(name) ? columnNumber(name) - body.left : -1;
   const named = findName(names, name.trim());

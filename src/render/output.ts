@@ -1,4 +1,7 @@
+import type { Pace } from "../model/pace.ts";
+import type { Picture } from "../model/pictures.ts";
 import type { Frame, ValuesView } from "../model/view.ts";
+import type { SurveyedTable } from "./survey.ts";
 
 /** A string goes out as UTF-8. */
 export type Body = AsyncIterable<string | Uint8Array>;
@@ -8,6 +11,15 @@ export interface Writer {
   values?(view: ValuesView): Body;
   /** One table: a grid, or records if it has a header. */
   frame?(frame: Frame, options: WriteOptions): Body;
+  /** Tables with typed columns. It throws at once if they do not fit. */
+  tables?(tables: readonly SurveyedTable[]): Body;
+  pictures?(pictures: readonly NamedPicture[], pace: Pace): Promise<Body>;
+}
+
+export interface NamedPicture {
+  /** Its file's name, less the extension. */
+  readonly stem: string;
+  readonly picture: Picture;
 }
 
 export interface WriteOptions {

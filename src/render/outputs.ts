@@ -6,6 +6,9 @@ export interface Output {
   readonly extension: string;
   /** It lays cells out as a grid unless another shape is asked for. */
   readonly prefersGrid?: boolean;
+  /** It is a file to save, given only to those who ask for it by name. */
+  readonly download?: boolean;
+  readonly severalTables?: boolean;
   load(): Promise<Writer>;
 }
 
@@ -34,6 +37,48 @@ export const OUTPUTS = {
     prefersGrid: true,
     load: async () => (await import("./text.ts")).text,
   },
+  xlsx: {
+    mediaTypes: ["application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"],
+    extension: "xlsx",
+    download: true,
+    severalTables: true,
+    prefersGrid: true,
+    load: async () => (await import("./xlsx.ts")).xlsx,
+  },
+  parquet: {
+    mediaTypes: ["application/vnd.apache.parquet", "application/x-parquet"],
+    extension: "parquet",
+    download: true,
+    load: async () => (await import("./parquet.ts")).parquet,
+  },
+  arrow: {
+    mediaTypes: ["application/vnd.apache.arrow.file"],
+    extension: "arrow",
+    download: true,
+    load: async () => (await import("./arrow.ts")).arrow,
+  },
+  sqlite: {
+    mediaTypes: ["application/vnd.sqlite3", "application/x-sqlite3"],
+    extension: "sqlite",
+    download: true,
+    severalTables: true,
+    load: async () => (await import("./sqlite.ts")).sqlite,
+  },
+  sql: {
+    mediaTypes: ["application/sql"],
+    extension: "sql",
+    download: true,
+    severalTables: true,
+    load: async () => (await import("./sql.ts")).sql,
+  },
+  zip: {
+    mediaTypes: ["application/zip"],
+    extension: "zip",
+    download: true,
+    load: async () => (await import("./zip.ts")).zip,
+  },
+  // The file's own bytes, under its own media type, so there is nothing to write and only `format` can ask for it.
+  original: { mediaTypes: [], extension: "", download: true, load: async () => ({}) },
 } satisfies Record<string, Output>;
 
 export type OutputName = keyof typeof OUTPUTS;

@@ -42,6 +42,10 @@ const ANYTHING: Wanted = { outputs: ["json"], named: false };
 /** A browser names XML only out of habit, and its user is better served by the default. */
 const isBrowser = (accept: string) => /^\s*text\/html\s*,.*\*\/\*/.test(accept);
 
+/** Whether `format` names a file to save, which the bare id then gives in place of the description. */
+export const isDownload = (format: string | undefined): boolean =>
+  OUTPUT_NAMES.some((name) => name === format?.toLowerCase() && outputNamed(name).download);
+
 /** The output formats that a request allows. `format` beats `Accept`. */
 export function wantedOutputs(format: string | undefined, accept: string | undefined): Wanted {
   if (format !== undefined) {
@@ -52,8 +56,9 @@ export function wantedOutputs(format: string | undefined, accept: string | undef
   }
   if (!accept?.trim() || accept === "*/*" || isBrowser(accept)) return ANYTHING;
   const preferences = preferencesIn(accept);
-  const ranked = OUTPUT_NAMES.map((name) => ({ name, ...rank(preferences, outputNamed(name).mediaTypes) }))
-    .filter(({ quality }) => quality > 0)
+  const ranked = OUTPUT_NAMES.filter((name) => outputNamed(name).mediaTypes.length > 0)
+    .map((name) => ({ name, ...rank(preferences, outputNamed(name).mediaTypes) }))
+    .filter(({ name, quality, vagueness }) => quality > 0 && (vagueness === 0 || !outputNamed(name).download))
     .sort((a, b) => b.quality - a.quality || a.vagueness - b.vagueness || a.position - b.position);
   const picture = Math.max(
     0,

@@ -4,8 +4,9 @@ import { withParameters } from "../model/signatures.ts";
 import { resolveTarget, signed, type Target, versionHeaders } from "./addresses.ts";
 import { sendDescription } from "./catalogue.ts";
 import { sendDiff, sendHistory } from "./changes.ts";
+import { disposition, sendOriginal } from "./downloads.ts";
 import { selects, sequelOf } from "./following.ts";
-import { wantedCoding, wantedOutputs, wantsEvents } from "./negotiation.ts";
+import { isDownload, wantedCoding, wantedOutputs, wantsEvents } from "./negotiation.ts";
 import { READ_PARAMETERS, readOptions, textParameter, without } from "./parameters.ts";
 import { type HeaderValues, sendProblem, sendReply } from "./replies.ts";
 import type { Route, Visit } from "./visit.ts";
@@ -38,6 +39,7 @@ function nextPage({ site, search }: Visit, target: Target, offset: number): stri
 export async function sendValues(visit: Visit, target: Target, own: HeaderValues = {}): Promise<Response> {
   const { version, link } = target;
   const question = questionFor(visit, target);
+  if (question.outputs[0] === "original" && !link) return sendOriginal(visit, target, own);
   const coding = wantedCoding(visit.header("accept-encoding"));
   const reply = await visit.site.gateway.read(version, question, { coding, signal: visit.signal }).catch((error) => {
     // The usual advice names the sheets or columns that there are.
@@ -46,6 +48,8 @@ export async function sendValues(visit: Visit, target: Target, own: HeaderValues
     throw error;
   });
   const headers = { ...versionHeaders(visit, target), ...own };
+  if (reply.filename && (reply.download || /^text\/(csv|tab)/.test(reply.mediaType)))
+    headers["content-disposition"] = disposition(reply.filename, reply.download === true);
   const { offset = 0, limit = 0 } = question.options;
   if (reply.more && limit > 0)
     headers.link = [nextPage(visit, target, offset + limit), headers.link].filter(Boolean).join(", ");
@@ -68,7 +72,8 @@ async function read(visit: Visit): Promise<Response> {
   if (query.has("diff")) return sendDiff(visit, target, questionFor(visit, target));
   if (query.has("history")) return sendHistory(visit, target, questionFor(visit, target));
   if (query.has("follow")) return sendFollowed(visit, target);
-  return selects(visit, target) ? sendValues(visit, target) : sendDescription(visit, target);
+  const whole = isDownload(textParameter(query, "format"));
+  return whole || selects(visit, target) ? sendValues(visit, target) : sendDescription(visit, target);
 }
 
 /** It takes every path that no other route does, so it comes last. */

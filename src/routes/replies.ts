@@ -104,6 +104,19 @@ export interface Freshness {
   readonly sharesSecond?: boolean;
 }
 
+export function statusFor({ header }: Visit, etag: string, { modified, sharesSecond }: Freshness) {
+  const conditions = {
+    ifMatch: header("if-match"),
+    ifNoneMatch: header("if-none-match"),
+    ifModifiedSince: sharesSecond ? undefined : header("if-modified-since"),
+    ifUnmodifiedSince: header("if-unmodified-since"),
+  };
+  return statusUnder(conditions, { etag, modified });
+}
+
+export const preconditionFailed = (): LocusError =>
+  new LocusError("precondition-failed", "the answer is no longer the one that the request's conditions name");
+
 /** Sends a reply under the request's conditions. */
 export async function sendReply(
   visit: Visit,
@@ -111,19 +124,12 @@ export async function sendReply(
   own: HeaderValues,
   { modified, sharesSecond }: Freshness = {},
 ): Promise<Response> {
-  const { header, method } = visit;
+  const { method } = visit;
   const { etag, mediaType, coding, content } = reply;
-  const conditions = {
-    ifMatch: header("if-match"),
-    ifNoneMatch: header("if-none-match"),
-    ifModifiedSince: sharesSecond ? undefined : header("if-modified-since"),
-    ifUnmodifiedSince: header("if-unmodified-since"),
-  };
-  const status = statusUnder(conditions, { etag, modified });
+  const status = statusFor(visit, etag, { modified, sharesSecond });
   const held = Buffer.isBuffer(content);
   if (!held && (status !== 200 || method === "HEAD")) await content.return?.();
-  if (status === 412)
-    throw new LocusError("precondition-failed", "the answer is no longer the one that the request's conditions name");
+  if (status === 412) throw preconditionFailed();
   const headers: HeaderValues = { etag, vary: "Accept, Accept-Encoding", ...own };
   if (modified !== undefined) headers["last-modified"] = new Date(modified).toUTCString();
   if (status === 304) return respond(visit, status, headers);

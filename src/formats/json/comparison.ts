@@ -1,7 +1,8 @@
 // The comparisons of RFC 9535, section 2.3.5.2.2.
+
+import { compareNumbers } from "../../model/decimal.ts";
 import type { NodeId } from "../../model/tree.ts";
 import { Literal } from "../../model/value.ts";
-import { compareNumbers } from "./decimal.ts";
 import { Key, type Nodes } from "./nodes.ts";
 import type { Scalar } from "./text.ts";
 

@@ -1,8 +1,8 @@
 // JSONPath (RFC 9535): json-p3's syntax tree, compiled to functions over the index.
 import type { JSONPathQuery, jsonpath } from "json-p3";
+import { numberFrom } from "../../model/decimal.ts";
 import type { NodeId } from "../../model/tree.ts";
 import { equal, less, type Operand, operandAt, Structure } from "./comparison.ts";
-import { numberFrom } from "./decimal.ts";
 import { badJsonPath, jsonP3, parseJsonPath, patternTester, stringOf } from "./jsonpath-syntax.ts";
 import { Key, type Nodes } from "./nodes.ts";
 import { type Step, take } from "./steps.ts";

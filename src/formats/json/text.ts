@@ -1,6 +1,6 @@
 import type { ByteSource } from "../../model/bytes.ts";
+import { numberFrom } from "../../model/decimal.ts";
 import { Literal } from "../../model/value.ts";
-import { numberFrom } from "./decimal.ts";
 import { LARGE_BYTES } from "./layout.ts";
 import { BACKSLASH, COLON, FIRST_NON_ASCII, QUOTE, SPACE, skipValue } from "./syntax.ts";
 

@@ -1,4 +1,4 @@
-import { Literal } from "../../model/value.ts";
+import { Literal } from "./value.ts";
 
 /** A JSON number as a double if that prints the same digits, else as it was written. */
 export function numberFrom(text: string): number | Literal {

@@ -1,0 +1,96 @@
+import { compareNumbers } from "../model/decimal.ts";
+import { LocusError } from "../model/errors.ts";
+import { durationSeconds, fractionOf, hasZone, wholeMilliseconds } from "../model/moments.ts";
+import type { Cell } from "../model/table.ts";
+import { type Datum, Literal, textOf } from "../model/value.ts";
+import { type ColumnType, type Inference, readAs } from "./column-types.ts";
+import { parseDate } from "./dates.ts";
+import { parseNumber } from "./numbers.ts";
+
+/** A column as a query sees it. */
+export interface QueryColumn {
+  readonly name: string;
+  readonly position: number;
+  /** As in `ColumnType`; undefined where text is to be taken as it is. */
+  readonly type?: string;
+  /** What a cell means: `1,200` is a number even where it is shown as text. Undefined for a blank or a null. */
+  meaning(cell: Cell): Cell;
+}
+
+const MAY_BE_TYPED = /^[-+−(.,]?\d/;
+
+/** Text in a column that has no one type, such as amounts among which stands `n/a`. */
+function readAlone(text: string, name: string, { decimal, dates, delimiter }: Inference): Datum | undefined {
+  if (!MAY_BE_TYPED.test(text)) return undefined;
+  const either = (a: Datum | undefined, b: Datum | undefined, advice: string) => {
+    if (a === undefined || b === undefined || textOf(a) === textOf(b)) return a ?? b;
+    throw new LocusError(
+      "bad-parameter",
+      `'${text}' in the column '${name}' can be read in two ways; say which with ${advice}, or take it as text with types=none`,
+    );
+  };
+  const [point, comma] = [parseNumber(text, decimal ?? "."), parseNumber(text, decimal ?? ",")];
+  return (
+    (delimiter === ";" ? either(point, comma, "decimal=. or decimal=,") : (point ?? comma)) ??
+    either(parseDate(text, dates ?? "dmy", true), parseDate(text, dates ?? "mdy", true), "dates=dmy or dates=mdy")
+  );
+}
+
+export function queryColumn(name: string, position: number, inferred?: ColumnType & Inference): QueryColumn {
+  return {
+    name,
+    position,
+    type: inferred?.type,
+    meaning(cell) {
+      if (typeof cell !== "string") return typeof cell === "object" && cell.type === "null" ? undefined : cell;
+      const text = cell.trim();
+      if (text === "") return undefined;
+      if (!inferred) return cell;
+      return (inferred.reading ? readAs(inferred.reading, text) : readAlone(text, name, inferred)) ?? cell;
+    },
+  };
+}
+
+/** Keys that are strings start with one of these, which puts the kinds in order after the numbers. */
+const MARKS = { moment: "1", time: "2", string: "3", boolean: "4", other: "5" };
+
+const ASCII = /^[ -~]*$/;
+const DIGITS = /^\d+$/;
+
+/** Text with neither letter case nor accents. */
+export const folded = (text: string): string =>
+  (ASCII.test(text) ? text : text.normalize("NFD").replace(/\p{Mn}/gu, "")).toLowerCase();
+
+function momentKey(text: string): string {
+  if (text.length === 10) return `${text}T00:00:00`;
+  const whole = hasZone(text) ? new Date(wholeMilliseconds(text)).toISOString() : text;
+  return whole.slice(0, 19) + fractionOf(text);
+}
+
+/** What a value is put in order by: a number, or a string that `<` compares rightly. */
+export function orderKey(datum: Cell): Cell {
+  if (datum === undefined || typeof datum === "number") return datum;
+  if (typeof datum === "boolean") return MARKS.boolean + datum;
+  if (typeof datum === "string") {
+    // Codes such as 007 and 100 stay together, though only one of them reads as a number.
+    if (DIGITS.test(datum)) return datum.length > 15 ? new Literal("number", datum) : Number(datum);
+    return `${MARKS.string}${folded(datum)}\0${datum}`;
+  }
+  const { type, text } = datum;
+  if (type === "number") return datum;
+  if (type === "date" || type === "datetime") return MARKS.moment + momentKey(text);
+  if (type === "time") return MARKS.time + text.slice(0, 8) + fractionOf(text);
+  return (type === "duration" ? durationSeconds(text) : undefined) ?? MARKS.other + text;
+}
+
+export const sameKind = (a: Cell, b: Cell): boolean =>
+  typeof a === "string" ? typeof b === "string" && a[0] === b[0] : typeof b !== "string";
+
+/** Compares two results of `orderKey`. No value comes last, whichever the `direction`. */
+export function compareKeys(a: Cell, b: Cell, direction = 1): number {
+  if (a === b) return 0;
+  if (a === undefined || b === undefined) return a === undefined ? 1 : -1;
+  if (typeof a === "string") return typeof b === "string" && a < b ? -direction : direction;
+  if (typeof b === "string") return -direction;
+  return direction * compareNumbers(a as number | Literal, b as number | Literal);
+}

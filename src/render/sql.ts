@@ -1,0 +1,120 @@
+import type { Cell } from "../model/table.ts";
+import { textOf } from "../model/value.ts";
+import type { Body, Writer } from "./output.ts";
+import { columnNames, doesNotFit, fittedNames, isNull, type StoredType, type SurveyedTable } from "./survey.ts";
+
+const POSTGRES_COLUMNS = 1600;
+const POSTGRES_NAME_BYTES = 63;
+/** PostgreSQL gives every table these columns. */
+const SYSTEM_COLUMN = /^(?:tableoid|ctid|[xc]m(?:in|ax))$/;
+const STATEMENT_LENGTH = 1 << 16;
+
+const TYPES: Record<StoredType, string> = {
+  integer: "BIGINT",
+  double: "DOUBLE PRECISION",
+  boolean: "BOOLEAN",
+  date: "DATE",
+  timestamp: "TIMESTAMP",
+  instant: "TIMESTAMPTZ",
+  time: "TIME",
+  text: "TEXT",
+};
+
+const identifier = (name: string) => `"${name.replaceAll('"', '""')}"`;
+
+function clipped(name: string, suffix: string, mostBytes: number): string {
+  const characters = [...name.replace(/\p{Cc}/gu, " ")].slice(0, mostBytes);
+  while (Buffer.byteLength(characters.join("") + suffix) > mostBytes) characters.pop();
+  return characters.join("") + suffix || "_";
+}
+
+export interface Dialect {
+  readonly types: Record<StoredType, string>;
+  readonly mostColumns: number;
+  readonly nameBytes: number;
+  readonly reservedColumn?: RegExp;
+}
+
+/** Each table that has columns, with its quoted name and the statement that makes it. */
+export function declare(all: readonly SurveyedTable[], { types, mostColumns, nameBytes, reservedColumn }: Dialect) {
+  const clip = (name: string, suffix: string) => clipped(name, suffix, nameBytes);
+  const tables = all.filter(({ width }) => width > 0);
+  // Each database keeps a prefix for its own tables.
+  const names = fittedNames(
+    tables.map(({ name }) => name.replace(/^(?=sqlite_|pg_)/i, "_")),
+    clip,
+  );
+  return tables.map((table, n) => {
+    if (table.width > mostColumns)
+      throw doesNotFit(
+        table,
+        `has ${table.width} columns, and this format holds ${mostColumns}`,
+        "choose some with columns=, or ask for parquet",
+      );
+    const own = columnNames(table).map((name) => (reservedColumn?.test(name) ? `${name}_` : name));
+    const columns = fittedNames(own, clip).map((name, i) => `  ${identifier(name)} ${types[table.columns[i].type]}`);
+    const name = identifier(names[n]);
+    return { table, name, create: `CREATE TABLE ${name} (\n${columns.join(",\n")}\n);\n` };
+  });
+}
+
+/** Brackets halve the list, since SQLite limits the depth of an expression. */
+function concatenated(parts: readonly string[]): string {
+  const half = parts.length >> 1;
+  return half === 0 ? parts[0] : `(${concatenated(parts.slice(0, half))} || ${concatenated(parts.slice(half))})`;
+}
+
+function stringLiteral(text: string): string {
+  if (!/['\r]/.test(text)) return `'${text}'`;
+  // The sqlite3 shell drops a carriage return at the end of a line, even inside quotes.
+  return concatenated(text.split(/(?<=\r)(?=\n)/).map((part) => `'${part.replaceAll("'", "''")}'`));
+}
+
+function literalWriter(type: StoredType): (cell: Cell) => string {
+  if (type === "boolean") return (cell) => (cell ? "TRUE" : "FALSE");
+  return type === "integer" || type === "double" ? textOf : (cell) => stringLiteral(textOf(cell));
+}
+
+async function* script(declared: ReturnType<typeof declare>): Body {
+  yield "BEGIN;\n";
+  for (const { table, name, create } of declared) {
+    yield create;
+    const literals = table.columns.map(({ type }) => literalWriter(type));
+    let rows = "";
+    for await (const batch of table.batches()) {
+      for (const row of batch) {
+        rows += rows === "" ? `INSERT INTO ${name} VALUES\n(` : ",\n(";
+        for (let i = 0; i < literals.length; i++)
+          rows += (i > 0 ? "," : "") + (isNull(row[i]) ? "NULL" : literals[i](row[i]));
+        rows += ")";
+        if (rows.length < STATEMENT_LENGTH) continue;
+        yield `${rows};\n`;
+        rows = "";
+      }
+    }
+    if (rows !== "") yield `${rows};\n`;
+  }
+  yield "COMMIT;\n";
+}
+
+/** A script that PostgreSQL and SQLite both load, in one transaction, so that a cut-off copy loads nothing. */
+export const sql: Writer = {
+  tables(tables) {
+    for (const table of tables) {
+      const at = table.columns.findIndex(({ hasNul }) => hasNul);
+      if (at >= 0)
+        throw doesNotFit(
+          table,
+          `has a NUL character in the column '${columnNames(table)[at]}', which SQL text cannot hold`,
+          "ask for sqlite or parquet",
+        );
+    }
+    const dialect = {
+      types: TYPES,
+      mostColumns: POSTGRES_COLUMNS,
+      nameBytes: POSTGRES_NAME_BYTES,
+      reservedColumn: SYSTEM_COLUMN,
+    };
+    return script(declare(tables, dialect));
+  },
+};
