@@ -1,7 +1,8 @@
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { closeFiles } from "./cache/open-files.ts";
 import { SharedIndexes } from "./cache/shared-indexes.ts";
-import { type Config, DEFAULTS, isLoopback, RELEASE } from "./config.ts";
+import { type Config, DEFAULTS, isLoopback, linkBaseOf, RELEASE } from "./config.ts";
 import { keyPrefixOf } from "./gateway/document-ref.ts";
 import { Gateway } from "./gateway/gateway.ts";
 import { Workshop } from "./gateway/workshop.ts";
@@ -11,6 +12,7 @@ import { SharedBlobs } from "./registry/shared-blobs.ts";
 import type { StateFolder } from "./registry/state-folder.ts";
 import { openStores } from "./registry/stores.ts";
 import { hashOf } from "./registry/tokens.ts";
+import { Tally } from "./routes/traffic.ts";
 import type { Site } from "./routes/visit.ts";
 
 /** Listing a whole bucket takes many requests. */
@@ -29,11 +31,12 @@ export interface App {
 }
 
 function siteOf(config: Config, gateway: Gateway): Site {
-  const { basePath, cors, limits, onError, adminToken, host, publicUrl } = config;
+  const { cors, limits, onError, adminToken, host, publicUrl } = config;
   const hostNames = isLoopback(host) ? (publicUrl ? [new URL(publicUrl).hostname] : []) : undefined;
   return {
     gateway,
-    basePath,
+    basePath: linkBaseOf(config),
+    tally: new Tally(),
     cors,
     limits,
     onError,
@@ -45,7 +48,8 @@ function siteOf(config: Config, gateway: Gateway): Site {
 
 export async function openApp(given: Partial<Config> = {}): Promise<App> {
   const config = { ...DEFAULTS, ...given };
-  const { limits, cacheBytes, diskBudget, roots, onError, onProgress } = config;
+  const { limits, diskBudget, roots, onError, onProgress } = config;
+  const cacheBytes = config.cacheBytes / config.workers;
   const stores = await openStores(config);
   const { state, database, blobs, objects } = stores;
   const shared = objects && new SharedIndexes(objects, onError);
@@ -56,6 +60,7 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
     limits,
     documentBytes,
     workers: config.isolate,
+    cores: availableParallelism() / config.workers,
     shared,
     onProgress,
   });

@@ -5,6 +5,8 @@ import type { StoreOptions } from "./registry/stores.ts";
 
 export const RELEASE: string = createRequire(import.meta.url)("../package.json").version;
 
+export const DEFAULT_RATE_LIMIT = 200;
+
 const MiB = 2 ** 20;
 const GiB = 2 ** 30;
 
@@ -15,6 +17,16 @@ export interface Config extends NetworkOptions, StoreOptions {
   readonly basePath: string;
   /** The address at which a proxy offers this server. */
   readonly publicUrl?: string;
+  /** The addresses and ranges whose `X-Forwarded-For` is believed. */
+  readonly trustProxy: readonly string[];
+  /** Requests a second for each client, or 0 for no limit. Left out, only clients on other machines have one. */
+  readonly rateLimit?: number;
+  /** What is logged. Left out, requests are if other machines can reach the server. */
+  readonly log?: "requests" | "errors";
+  /** Takes a line of JSON for each request that is logged. */
+  readonly onRequest?: (line: string) => void;
+  /** How many processes serve. They divide the cache and the cores between them. */
+  readonly workers: number;
   readonly roots: readonly string[];
   readonly cors: readonly string[];
   readonly adminToken?: string;
@@ -25,7 +37,7 @@ export interface Config extends NetworkOptions, StoreOptions {
   readonly diskBudget: number;
   /** False reads files in this process, with no limit on time or memory. */
   readonly isolate: boolean;
-  readonly onError: (error: unknown) => void;
+  readonly onError: (error: unknown, requestId?: string) => void;
   /** Told how far the indexing of a document has come, and with 1 when it ends. */
   readonly onProgress?: (key: string, fraction: number) => void;
 }
@@ -35,6 +47,8 @@ export const DEFAULTS: Config = {
   host: "127.0.0.1",
   port: 8080,
   basePath: "",
+  trustProxy: ["127.0.0.0/8", "::1"],
+  workers: 1,
   roots: [],
   allowHosts: [],
   cors: ["*"],
@@ -46,3 +60,12 @@ export const DEFAULTS: Config = {
 };
 
 export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(host);
+
+/** Whether other machines can reach the server, directly or through a proxy. */
+export const isExposed = ({ host, publicUrl }: Config): boolean => !isLoopback(host) || publicUrl !== undefined;
+
+export const logsRequests = (config: Config): boolean => (config.log ? config.log === "requests" : isExposed(config));
+
+/** What links start with. It differs from the base path behind a proxy that rewrites paths. */
+export const linkBaseOf = ({ publicUrl, basePath }: Config): string =>
+  (publicUrl && new URL(publicUrl).pathname.replace(/\/+$/, "")) || basePath;

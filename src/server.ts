@@ -1,10 +1,12 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { App } from "./app.ts";
+import { DEFAULT_RATE_LIMIT, isExposed, logsRequests } from "./config.ts";
 import { LocusError, systemCodeOf } from "./model/errors.ts";
 import { routerFor } from "./routes/router.ts";
+import { REQUEST_ID, Traffic } from "./routes/traffic.ts";
 
 const TIDY_MS = 60_000;
 const WARM_AFTER_MS = 150;
@@ -31,12 +33,43 @@ function cannotListen(error: unknown, { host, port }: App["config"]): LocusError
   );
 }
 
+/** A server for this machine alone loads nothing to tell clients apart. */
+async function trafficOf({ config, site }: App): Promise<Traffic> {
+  const rate = config.rateLimit ?? (isExposed(config) ? DEFAULT_RATE_LIMIT : 0);
+  const log = logsRequests(config) ? config.onRequest : undefined;
+  if (rate === 0 && !log) return new Traffic(site, {});
+  const [{ Clients }, { Allowances }] = await Promise.all([
+    import("./routes/clients.ts"),
+    import("./routes/allowances.ts"),
+  ]);
+  const allowances = rate > 0 ? new Allowances(rate, config.rateLimit === undefined) : undefined;
+  return new Traffic(site, { clients: new Clients(config.trustProxy), allowances, log });
+}
+
+async function listenerFor(app: App, isDraining: () => boolean): Promise<RequestListener> {
+  const traffic = await trafficOf(app);
+  const route = getRequestListener(routerFor(app.site).fetch);
+  const [sentBase, linkBase] = [app.config.basePath, app.site.basePath];
+  return (request, response) => {
+    if (isDraining()) response.shouldKeepAlive = false;
+    const id = traffic.admit(request, response);
+    if (id === undefined) return;
+    // Routes meet a path as the client wrote it, before the proxy changed its start.
+    if (sentBase !== linkBase && request.url?.startsWith(sentBase))
+      request.url = linkBase + request.url.slice(sentBase.length);
+    request.headers[REQUEST_ID] = id;
+    response.setHeader(REQUEST_ID, id);
+    void route(request, response);
+  };
+}
+
 export async function listen(app: App): Promise<Server> {
   const { host, port, basePath, limits, onError } = app.config;
+  let draining = false;
   // A large upload may take any time, so long as it keeps coming.
   const http = createServer(
     { requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: KEEP_ALIVE_MS },
-    getRequestListener(routerFor(app.site).fetch),
+    await listenerFor(app, () => draining),
   );
   http.setTimeout(limits.indexSeconds * 1000 + SILENCE_MARGIN_MS);
   await once(http.listen(port, host), "listening").catch((error) => Promise.reject(cannotListen(error, app.config)));
@@ -53,6 +86,7 @@ export async function listen(app: App): Promise<Server> {
   return {
     url: `http://${shown}:${(http.address() as AddressInfo).port}${basePath}`,
     async close(drainMs = DRAIN_MS) {
+      draining = true;
       const closed = once(http.close(), "close");
       app.gateway.watches.close();
       timers.push(

@@ -13,7 +13,6 @@ const nameOf = (path: string) => `${FOLDER}${basename(dirname(path))}/${basename
 
 /** Lets one replica use the indexes that another has built. If the store fails, each builds its own. */
 export class SharedIndexes {
-  fetched = 0;
   private readonly waiting = new Set<string>();
   private publishing = Promise.resolve();
 
@@ -36,7 +35,6 @@ export class SharedIndexes {
         return false;
       }
       await rename(unfinished, path);
-      this.fetched++;
       return true;
     } catch (error) {
       this.onError(error);

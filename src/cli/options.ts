@@ -1,6 +1,7 @@
+import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { type Config, DEFAULTS } from "../config.ts";
+import { type Config, DEFAULT_RATE_LIMIT, DEFAULTS } from "../config.ts";
 import { DEFAULT_LIMITS, type Limits } from "../model/limits.ts";
 
 const UNITS: Record<string, number> = { "": 1, k: 2 ** 10, m: 2 ** 20, g: 2 ** 30, t: 2 ** 40 };
@@ -30,7 +31,19 @@ function basePath(text: string): string {
 
 function webUrl(text: string): string {
   if (!/^https?:$/.test(URL.parse(text)?.protocol ?? "")) throw new InvalidArgumentError("Give an http or https URL.");
-  return text.replace(/\/+$/, "");
+  const { origin, pathname } = new URL(text);
+  return origin + basePath(pathname);
+}
+
+function processCount(text: string): number {
+  if (text === "auto") return availableParallelism();
+  if (!/^[1-9]\d{0,2}$/.test(text)) throw new InvalidArgumentError("Give a number from 1, or auto.");
+  return Number(text);
+}
+
+function logged(text: string): "requests" | "errors" {
+  if (text !== "requests" && text !== "errors") throw new InvalidArgumentError("Give requests or errors.");
+  return text;
 }
 
 export const commaList = (text: string, earlier: readonly string[] = []): string[] => [
@@ -78,6 +91,26 @@ export const FLAGS: { readonly [Name in keyof Config]?: Flag<Name> } = {
   host: { flag: "--host <address>", about: `the address to listen on (default: ${DEFAULTS.host})`, parse: String },
   basePath: { flag: "--base-path <path>", about: "what every address starts with, such as /data", parse: basePath },
   publicUrl: { flag: "--public-url <url>", about: "the address at which a proxy offers this server", parse: webUrl },
+  trustProxy: {
+    flag: "--trust-proxy <addresses>",
+    about: "the proxies whose X-Forwarded-For is believed: addresses, ranges or none (default: loopback)",
+    parse: (text, earlier) => commaList(text, earlier).filter((proxy) => proxy !== "none"),
+  },
+  rateLimit: {
+    flag: "--rate-limit <n>",
+    about: `requests a second for each client; 0 is no limit (default: ${DEFAULT_RATE_LIMIT}, and none on loopback)`,
+    parse: amount,
+  },
+  workers: {
+    flag: "--workers <n>",
+    about: "how many processes serve; auto is one a core (default: 1)",
+    parse: processCount,
+  },
+  log: {
+    flag: "--log <what>",
+    about: "requests, or only errors (default: requests, and errors on loopback)",
+    parse: logged,
+  },
   roots: {
     flag: "--root <dir>",
     about: "where paths registered over HTTP may lie; repeatable",

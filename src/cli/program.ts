@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { RELEASE } from "../config.ts";
 import { ACCESS_LEVELS } from "../model/resource.ts";
 import { OUTPUT_NAMES } from "../render/outputs.ts";
-import { commaList, STATE_FLAGS, withFlags } from "./options.ts";
+import { commaList, STATE_FLAGS, userPath, withFlags } from "./options.ts";
 
 const SECONDS_IN: Record<string, number> = { "": 1, s: 1, m: 60, h: 3600, d: 86_400 };
 
@@ -126,6 +126,25 @@ function addCredentials(program: Command): void {
   );
 }
 
+function addUpkeep(program: Command): void {
+  const upkeep = () => import("./upkeep.ts");
+  const command = (usage: string, about: string) =>
+    withFlags(program.command(usage).description(about), ["state", "databaseUrl", "blobUrl"]);
+  command(
+    "backup <folder>",
+    "copy the state to a folder, or bring a backup up to date; a server may be running",
+  ).action(async (folder, options) => (await upkeep()).backup(userPath(folder), options));
+  command("restore <folder>", "copy a backup into an empty state").action(async (folder, options) =>
+    (await upkeep()).restore(userPath(folder), options),
+  );
+  command("verify [backup]", "check every stored version against its hash").action(async (folder, options) =>
+    (await upkeep()).verify(folder && userPath(folder), options),
+  );
+  command("migrate", "copy the state folder into PostgreSQL and S3, for replicas to share").action(async (options) =>
+    (await upkeep()).migrate(options),
+  );
+}
+
 export function makeProgram(): Command {
   const program = new Command("locus")
     .description("Gives every cell, node, paragraph and picture in a file its own URL.")
@@ -137,5 +156,6 @@ export function makeProgram(): Command {
   addResources(program);
   addLastingLinks(program);
   addCredentials(program);
+  addUpkeep(program);
   return program;
 }

@@ -1,9 +1,14 @@
+import querystring from "node:querystring";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { openApp } from "../app.ts";
-import { DEFAULTS } from "../config.ts";
+import { type App, openApp } from "../app.ts";
+import { type Config, DEFAULTS, logsRequests } from "../config.ts";
 import { formatOfName } from "../formats/detect.ts";
+import { errorLogger, LineBuffer } from "../log.ts";
 import { hashOf } from "../registry/tokens.ts";
-import { listen } from "../server.ts";
+import type { Site } from "../routes/visit.ts";
+import { listen, type Server } from "../server.ts";
+import type { FirstProcess } from "./cluster.ts";
 import type { Options } from "./opening.ts";
 import { configFrom, userPath } from "./options.ts";
 import { nameFiles } from "./resources.ts";
@@ -13,6 +18,7 @@ const SAMPLES = fileURLToPath(new URL("../../data", import.meta.url));
 const MOST_EXAMPLES = 20;
 /** Someone who presses Ctrl-C does not want to wait for a long download to end. */
 const INTERRUPT_DRAIN_MS = 1000;
+const LAST_LINES_MS = 1000;
 
 /** A path that any file of a format is likely to answer, known without reading the file. */
 const EXAMPLE_PATHS: [formats: string, path: string][] = [
@@ -35,30 +41,65 @@ function printExamples(url: string, named: readonly { id: string; path: string }
   printTable([...rows, ["", rest, `curl ${url}/`]]);
 }
 
-export async function serve(given: string[], options: Options): Promise<void> {
-  const adminToken = process.env.LOCUS_ADMIN_TOKEN || undefined;
-  const opened = await openApp({
-    ...DEFAULTS,
-    ...configFrom(options),
-    adminToken,
-    onProgress: progressShower("Indexing"),
+/** Resolves at the first signal to stop, with the time that running requests then have. */
+const signalled = () =>
+  new Promise<number | undefined>((resolve) => {
+    process.removeAllListeners("SIGTERM").on("SIGTERM", () => resolve(undefined));
+    process.removeAllListeners("SIGINT").on("SIGINT", () => resolve(INTERRUPT_DRAIN_MS));
   });
-  const app = adminToken
-    ? opened
-    : { ...opened, site: { ...opened.site, adminTokenHash: hashOf(opened.state.ownAdminToken()) } };
+
+async function open(given: Config, lines: LineBuffer, allSamples?: Site["allSamples"]): Promise<App> {
+  const { adminToken, databaseUrl, blobUrl } = given;
+  const passwords = [databaseUrl, blobUrl].map((url) => URL.parse(url ?? "")?.password);
+  const secrets = [adminToken, ...passwords].flatMap((secret) =>
+    secret ? [secret, querystring.unescape(secret)] : [],
+  );
+  const app = await openApp({
+    ...given,
+    onError: errorLogger(lines.add, secrets),
+    onRequest: lines.add,
+    onProgress: logsRequests(given) ? undefined : progressShower("Indexing"),
+  });
+  return { ...app, site: { ...app.site, allSamples, adminTokenHash: hashOf(adminToken ?? app.state.ownAdminToken()) } };
+}
+
+async function stopWhen(told: Promise<number | undefined>, server: Server, lines: LineBuffer): Promise<never> {
+  await server.close(await told).catch(errorLogger(lines.add, []));
+  await Promise.race([lines.flush(), sleep(LAST_LINES_MS)]);
+  process.exit();
+}
+
+/** One of the processes of `--workers`. */
+async function serveAsWorker(config: Config, first: FirstProcess): Promise<void> {
+  const lines = new LineBuffer(first.log);
+  try {
+    const app = await open(config, lines, first.allSamples);
+    const { ownSamples } = await import("../routes/metrics.ts");
+    const server = await listen(app);
+    const told = Promise.race([signalled(), first.serving(server.url, () => ownSamples(app.site))]);
+    void stopWhen(told, server, lines);
+  } catch (error) {
+    await first.failed(error);
+    process.exit(1);
+  }
+}
+
+export async function serve(given: string[], options: Options): Promise<void> {
+  const config = { ...DEFAULTS, ...configFrom(options), adminToken: process.env.LOCUS_ADMIN_TOKEN || undefined };
+  const cluster = config.workers > 1 ? await import("./cluster.ts") : undefined;
+  if (cluster && !cluster.isFirstProcess) return serveAsWorker(config, new cluster.FirstProcess());
+  const lines = new LineBuffer();
+  const app = await open(config, lines);
   try {
     const paths = given.length === 0 && options.samples ? [SAMPLES] : given.map(userPath);
     const named = paths.length > 0 ? await nameFiles(app, paths) : [];
-    const server = await listen(app);
+    const server = cluster
+      ? await app.close().then(() => cluster.startProcesses(config.workers, lines.add))
+      : await listen(app);
+    void stopWhen(signalled(), server, lines);
     console.log(`Locus is listening on ${server.url}\n`);
-    printExamples(app.config.publicUrl ?? server.url, named);
-    if (!adminToken) console.log(`\nThe admin token is in ${app.state.adminToken}`);
-    const signalled = new Promise((resolve) => {
-      for (const signal of ["SIGTERM", "SIGINT"]) process.removeAllListeners(signal).on(signal, resolve);
-    });
-    signalled
-      .then((signal) => server.close(signal === "SIGINT" ? INTERRUPT_DRAIN_MS : undefined))
-      .finally(() => process.exit());
+    printExamples(config.publicUrl ? new URL(config.publicUrl).origin + app.site.basePath : server.url, named);
+    if (!config.adminToken) console.log(`\nThe admin token is in ${app.state.adminToken}`);
   } catch (error) {
     await app.close();
     throw error;

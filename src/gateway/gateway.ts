@@ -74,13 +74,14 @@ export class Gateway {
   ): Promise<Reply> {
     const key = `${this.options.release} ${version.id} ${JSON.stringify(question)}`;
     const start = async () => {
-      const items = this.holding(version, async (ref) =>
+      const left = signal?.();
+      const run = async (ref: DocumentRef) =>
         (isHeavy(question) ? this.workshop.queries : this.runnerFor(ref, question)).run(
           "answer",
           { ref, question },
-          { signal: signal?.() },
-        ),
-      );
+          { signal: left },
+        );
+      const items = this.holding(version, run, left);
       const head = (await items.next()).value as AnswerHead;
       return { head, pieces: items as AsyncIterator<Uint8Array> };
     };
@@ -156,7 +157,9 @@ export class Gateway {
   async *holding<Item>(
     version: Version,
     run: (ref: DocumentRef) => Promise<AsyncIterable<Item>>,
+    signal?: AbortSignal,
   ): AsyncGenerator<Item> {
+    const leave = this.workshop.attend(version.sha256, signal);
     const letGo = this.registry.blobs.hold(version.sha256);
     try {
       yield* await run(await this.refOf(version));
@@ -165,6 +168,7 @@ export class Gateway {
       if (error instanceof DamagedIndex) this.workshop.library.forget("");
       throw error;
     } finally {
+      leave();
       letGo();
     }
   }

@@ -9,7 +9,7 @@ const MOST_WAIT_MS = 30_000;
 /** A worker that has grown this large gives its memory back by ending. */
 const RETIRE_BYTES = 320 << 20;
 const IDLE_MS = 30_000;
-/** A job that has waited this long for its client stops counting against the pool, up to this many a place. */
+/** A job that has waited this long stops counting against the pool, up to this many a place. */
 const STALLED_MS = 1000;
 const STALLED_A_PLACE = 4;
 
@@ -18,11 +18,13 @@ export interface Runner {
   run<Name extends JobName>(name: Name, given: Given<Name>, options?: JobOptions): AsyncGenerator<Yielded<Name>>;
 }
 
-const busy = () => new LocusError("busy", "the server has too much work waiting; try again shortly");
+export const busy = (): LocusError => new LocusError("busy", "the server has too much work waiting; try again shortly");
 
 /** Up to `size` jobs at once, each in a process of its own, and a bounded queue for the rest. */
 export class WorkerPool implements Runner {
   running = 0;
+  /** Workers that ended in the middle of a job. */
+  killed = 0;
   private stalled = 0;
   private closed = false;
   private readonly all = new Set<WorkerProcess>();
@@ -48,14 +50,7 @@ export class WorkerPool implements Runner {
     let worker: WorkerProcess | undefined;
     try {
       worker = this.take();
-      for await (const item of worker.run(name, given, options)) {
-        const resume = this.pause();
-        try {
-          yield item;
-        } finally {
-          resume();
-        }
-      }
+      yield* worker.run(name, given, options, () => this.pause());
     } finally {
       if (worker) this.giveBack(worker);
       this.running--;
@@ -68,7 +63,7 @@ export class WorkerPool implements Runner {
     for (const worker of this.all) worker.kill();
   }
 
-  /** Clients that read slowly must not take every place. */
+  /** Clients that read slowly, and jobs that wait for an index, must not take every place. */
   private pause(): () => void {
     let counted = false;
     const timer = setTimeout(() => {
@@ -126,6 +121,7 @@ export class WorkerPool implements Runner {
       this.all.delete(worker);
       this.idle = this.idle.filter((rested) => rested.worker !== worker);
     };
+    if (!worker.alive) this.killed++;
     if (!worker.alive || worker.rss > RETIRE_BYTES) retire();
     // The last one stays, so that the next job need not wait for a process to start.
     else this.idle.push({ worker, timer: setTimeout(() => this.idle.length > 1 && retire(), IDLE_MS).unref() });

@@ -4,7 +4,7 @@ import { LocusError } from "../model/errors.ts";
 import { limitExceeded } from "../model/limits.ts";
 import type { Given, JobName, Yielded } from "./jobs.ts";
 import type { Builder } from "./library.ts";
-import { errorFrom, type FromWorker, failureOf, type ToWorker, type WorkerSetup } from "./messages.ts";
+import { errorFrom, type Failure, type FromWorker, failureOf, type ToWorker, type WorkerSetup } from "./messages.ts";
 
 /** How long a job that is no longer wanted gets to stop by itself, which saves starting another process. */
 const STOP_GRACE_MS = 200;
@@ -13,6 +13,9 @@ export interface JobOptions {
   readonly signal?: AbortSignal;
   readonly onProgress?: (fraction: number) => void;
 }
+
+/** Called when a job starts to wait for something else; what it returns is called when the job goes on. */
+export type Pause = () => () => void;
 
 /** One child process, which is killed when a job takes too long. */
 export class WorkerProcess {
@@ -51,7 +54,12 @@ export class WorkerProcess {
     this.wake();
   }
 
-  async *run<Name extends JobName>(name: Name, given: Given<Name>, options: JobOptions): AsyncGenerator<Yielded<Name>> {
+  async *run<Name extends JobName>(
+    name: Name,
+    given: Given<Name>,
+    options: JobOptions,
+    pause: Pause,
+  ): AsyncGenerator<Yielded<Name>> {
     const { role, limits } = this.setup;
     const allowedMs = (role === "query" ? limits.querySeconds : limits.indexSeconds) * 1000;
     let deadline = Date.now() + allowedMs;
@@ -68,11 +76,15 @@ export class WorkerProcess {
           [ended, this.rss] = [true, message.rss];
           if (message.failure) throw errorFrom(message.failure);
         } else if (message.type === "item") {
-          yield message.item as Yielded<Name>;
+          const resume = pause();
+          try {
+            yield message.item as Yielded<Name>;
+          } finally {
+            resume();
+          }
           this.send({ type: "pull" });
         } else if (message.type === "need") {
-          const failure = await this.builder(message.ref, message.part).then(() => undefined, failureOf);
-          this.send({ type: "built", id: message.id, failure });
+          await this.supply(message, options.signal).finally(pause());
         } else if (message.type === "progress") {
           options.onProgress?.(message.fraction);
         }
@@ -83,6 +95,17 @@ export class WorkerProcess {
       if (!ended) await this.stop();
       this.holdProcess(false);
     }
+  }
+
+  /** Has an index built for the job. The build may serve others, so a job that is no longer wanted only stops waiting. */
+  private async supply({ id, ref, part }: FromWorker & { type: "need" }, signal?: AbortSignal): Promise<void> {
+    const built = this.builder(ref, part).then(() => undefined, failureOf);
+    const failure = await new Promise<Failure | undefined>((resolve) => {
+      const leave = () => resolve(failureOf(new Error("stopped")));
+      signal?.addEventListener("abort", leave);
+      built.then(resolve).finally(() => signal?.removeEventListener("abort", leave));
+    });
+    this.send({ type: "built", id, failure });
   }
 
   private async stop(): Promise<void> {

@@ -6,17 +6,21 @@ import { isContainer } from "../formats/detect.ts";
 import { FORMATS, formatNamed } from "../formats/list.ts";
 import { pacer } from "../model/pace.ts";
 import type { Inspector } from "../registry/intake.ts";
-import { type DocumentRef, fileRef } from "./document-ref.ts";
+import { type DocumentRef, fileRef, keyPrefixOf } from "./document-ref.ts";
 import { runJob } from "./jobs.ts";
 import { Library, type LibraryOptions } from "./library.ts";
-import { type Runner, WorkerPool } from "./worker-pool.ts";
+import { busy, type Runner, WorkerPool } from "./worker-pool.ts";
 
 /** A linear format indexes this much in a few milliseconds, which is less than asking a worker takes. */
 const SMALL_FILE_BYTES = 256 << 10;
+/** Each answer that is being worked out or streamed keeps up to a megabyte or so. */
+const MOST_READING = 512;
 
 export interface WorkshopOptions extends LibraryOptions {
   /** False runs every job in this process, with no limit on its time or memory. */
   readonly workers: boolean;
+  /** How many cores this process may keep busy. */
+  readonly cores?: number;
   readonly shared?: SharedIndexes;
   /** Told how far a build has come, and with 1 when it ends. */
   readonly onProgress?: (key: string, fraction: number) => void;
@@ -35,7 +39,11 @@ export class Workshop implements Inspector {
   readonly here: Runner;
   readonly pools?: { readonly index: WorkerPool; readonly query: WorkerPool };
   /** How far each running build has come, by document and part. */
-  readonly builds = new Map<string, { key: string; fraction: number; done: Promise<void> }>();
+  readonly builds = new Map<string, { key: string; fraction: number; done: Promise<void>; stop?: AbortController }>();
+  readonly parts = { built: 0, fetched: 0 };
+  /** How many jobs are reading the documents of each blob. */
+  private readonly readers = new Map<string, number>();
+  private reading = 0;
 
   constructor(private readonly options: WorkshopOptions) {
     const { indexes, limits, documentBytes, workers } = options;
@@ -47,7 +55,7 @@ export class Workshop implements Inspector {
         runJob({ library, pace: pacer(() => signal?.throwIfAborted()) }, name, given),
     };
     if (!workers) return;
-    const size = Math.min(8, Math.max(2, availableParallelism()));
+    const size = Math.min(8, Math.max(2, Math.ceil(options.cores ?? availableParallelism())));
     const pool = (role: "index" | "query") => new WorkerPool(size, { indexes, limits, documentBytes, role }, builder);
     this.pools = { index: pool("index"), query: pool("query") };
   }
@@ -88,6 +96,31 @@ export class Workshop implements Inspector {
     }
   }
 
+  /**
+   * Counts a job as reading a blob until it ends or its client leaves. What is being derived for queries stops when
+   * the last client leaves; a file's own index is finished, since every later request needs it.
+   */
+  attend(sha256: string, signal?: AbortSignal): () => void {
+    if (this.reading >= MOST_READING) throw busy();
+    const prefix = keyPrefixOf(sha256);
+    this.reading++;
+    this.readers.set(prefix, (this.readers.get(prefix) ?? 0) + 1);
+    let present = true;
+    const leave = () => {
+      if (!present) return;
+      present = false;
+      signal?.removeEventListener("abort", leave);
+      this.reading--;
+      const left = (this.readers.get(prefix) ?? 1) - 1;
+      if (left > 0) return void this.readers.set(prefix, left);
+      this.readers.delete(prefix);
+      if (signal?.aborted)
+        for (const { key, stop } of this.builds.values()) if (key.startsWith(prefix)) stop?.abort(busy());
+    };
+    signal?.addEventListener("abort", leave);
+    return leave;
+  }
+
   close(): void {
     this.pools?.index.close();
     this.pools?.query.close();
@@ -98,7 +131,12 @@ export class Workshop implements Inspector {
     const name = `${ref.key} ${part}`;
     const running = this.builds.get(name);
     if (running) return running.done;
-    const state = { key: ref.key, fraction: 0, done: Promise.resolve() };
+    const state = {
+      key: ref.key,
+      fraction: 0,
+      done: Promise.resolve(),
+      stop: part.startsWith("@") ? new AbortController() : undefined,
+    };
     const onProgress = (fraction: number) => {
       state.fraction = fraction;
       this.options.onProgress?.(ref.key, fraction);
@@ -110,8 +148,9 @@ export class Workshop implements Inspector {
     const shared = small ? undefined : this.options.shared;
     const obtain = async () => {
       const path = await this.library.pathOf(ref, part);
-      if (await shared?.fetch(path)) return;
-      await only(runner.run("build", { ref, part }, { onProgress }));
+      if (await shared?.fetch(path)) return void this.parts.fetched++;
+      await only(runner.run("build", { ref, part }, { onProgress, signal: state.stop?.signal }));
+      this.parts.built++;
       shared?.publish(path);
     };
     state.done = obtain().finally(() => {

@@ -30,6 +30,7 @@ export const STATUS_OF = {
   "damaged-file": 422,
   "password-required": 422,
   "query-too-costly": 422,
+  "rate-limited": 429,
   internal: 500,
   "source-unreachable": 502,
   busy: 503,

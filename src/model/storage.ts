@@ -20,6 +20,8 @@ export interface BlobStore {
   read(sha256: string): Promise<AsyncIterable<Uint8Array> | undefined>;
   remove(sha256: string): Promise<void>;
   list(): AsyncIterable<StoredBlob & { readonly storedAt: number }>;
+  /** Frees this machine's copy of a blob that is stored elsewhere. */
+  dropCopy?(sha256: string): Promise<void>;
   /** Marks the store as one registry's unless it is marked already, and returns whose it is. */
   claim(owner: string): Promise<string>;
 }

@@ -15,6 +15,8 @@ export interface Connection {
   revision(): number | Promise<number>;
   /** Runs `work` on the tables as they are at one moment. */
   snapshot<Result>(work: (db: Queries) => Promise<Result>): Promise<Result>;
+  /** What is wrong with the database's own files, where it can tell. */
+  damage?(): string | undefined;
   close(): Promise<void>;
 }
 
@@ -63,6 +65,10 @@ export class Database {
 
   snapshot<Result>(work: (db: Queries) => Promise<Result>): Promise<Result> {
     return this.connection.snapshot(work);
+  }
+
+  damage(): string | undefined {
+    return this.connection.damage?.();
   }
 
   /** Raising the revision first makes writers take turns, and tells every process that what it remembers is old. */

@@ -59,6 +59,20 @@ export interface Tables {
   links: { id: string; secret: string; resource: string; address: string; created_at: number; expires_at: number };
 }
 
+/** Whether a backup holds the table. */
+export const IS_COPIED: Record<keyof Tables, boolean> = {
+  state: false,
+  identity: false,
+  resources: true,
+  versions: true,
+  removed_versions: true,
+  servings: true,
+  tags: true,
+  named_files: true,
+  tokens: true,
+  links: true,
+};
+
 type Column = "text" | "text?" | "number" | "number?";
 
 async function createTable(db: Kysely<Tables>, name: string, key: string[], columns: Record<string, Column>) {

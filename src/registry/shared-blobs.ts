@@ -54,6 +54,10 @@ export class SharedBlobs implements BlobStore {
     await this.objects.remove(FOLDER + sha256);
   }
 
+  dropCopy(sha256: string): Promise<void> {
+    return this.copies.remove(sha256);
+  }
+
   /** With the copies of blobs that another replica has removed, so that those go too. */
   async *list() {
     const shared = new Set<string>();

@@ -31,6 +31,10 @@ export function sqliteConnection(path: string): Connection {
       return Number(readRevision.get());
     },
     snapshot: (work) => db.transaction().execute(work),
+    damage() {
+      const verdict = String(main.pragma("integrity_check(1)", { simple: true }));
+      return verdict === "ok" ? undefined : verdict;
+    },
     async close() {
       watcher?.close();
       await db.destroy();

@@ -50,7 +50,10 @@ export async function openStores({ state: path, databaseUrl, blobUrl }: StoreOpt
   const state = new StateFolder(path);
   state.create();
   const objects = blobUrl ? new (await import("./bucket.ts")).Bucket(blobUrl) : undefined;
-  const database = await Database.open(await connect(state, databaseUrl));
+  const database = await Database.open(await connect(state, databaseUrl)).catch((error) => {
+    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(error.code)) throw error;
+    throw new LocusError("damaged-file", `${state.registry} is damaged, and untouched; restore a backup`);
+  });
   const close = () => database.close().finally(() => objects?.close());
   try {
     const blobs = objects

@@ -1,14 +1,14 @@
 import type { Reply } from "../gateway/gateway.ts";
 import { asLocusError, LocusError } from "../model/errors.ts";
 import { statusUnder } from "./conditions.ts";
-import type { Site, Visit } from "./visit.ts";
+import type { Visit } from "./visit.ts";
 
 export type HeaderValues = Record<string, string>;
 
 type Asker = Pick<Visit, "site" | "header">;
 
 const EXPOSED =
-  "ETag, Link, Location, Content-Location, Content-Disposition, Content-Range, Retry-After, Memento-Datetime, Locus-Version, Locus-Follow, Locus-Stale";
+  "ETag, Link, Location, Content-Location, Content-Disposition, Content-Range, Retry-After, X-Request-Id, Memento-Datetime, Locus-Version, Locus-Follow, Locus-Stale";
 const RETRY_SECONDS = "2";
 
 const TITLES: Record<number, string> = {
@@ -59,15 +59,16 @@ export const jsonText = (data: unknown): string => `${JSON.stringify(data, null,
 export const sendJson = (visit: Asker, data: unknown, status = 200, headers: HeaderValues = {}): Response =>
   respond(visit, status, { "content-type": "application/json", ...headers }, jsonText(data));
 
-export function reportUnforeseen(site: Site, error: unknown): void {
+export function reportUnforeseen({ site, header }: Asker, error: unknown): void {
   const left =
     error instanceof Error && (error.name === "AbortError" || ("code" in error && error.code === "ECONNRESET"));
-  if (!(error instanceof LocusError) && !left && typeof error !== "string") site.onError(error);
+  const told = error instanceof LocusError && error.cause === undefined && error.code !== "internal";
+  if (!told && !left && typeof error !== "string") site.onError(error, header("x-request-id"));
 }
 
 /** RFC 9457. */
 export function sendProblem(visit: Asker, error: unknown, own: HeaderValues = {}): Response {
-  reportUnforeseen(visit.site, error);
+  reportUnforeseen(visit, error);
   const { status, code, message, members } = asLocusError(error);
   const headers: HeaderValues = { "content-type": "application/problem+json", ...own };
   if (status === 401) headers["www-authenticate"] = 'Bearer realm="locus"';
@@ -77,7 +78,10 @@ export function sendProblem(visit: Asker, error: unknown, own: HeaderValues = {}
 }
 
 /** Read only as fast as the client takes it. A failure errors the stream, which breaks the connection. */
-export function streamOf({ site, signal }: Visit, pieces: AsyncIterator<Uint8Array>): ReadableStream<Uint8Array> {
+export function streamOf(
+  { site, header, signal }: Visit,
+  pieces: AsyncIterator<Uint8Array>,
+): ReadableStream<Uint8Array> {
   const stop = async () => void (await pieces.return?.().catch(() => {}));
   // A stream that the server never starts to read is never cancelled either.
   if (signal().aborted) void stop();
@@ -86,7 +90,7 @@ export function streamOf({ site, signal }: Visit, pieces: AsyncIterator<Uint8Arr
     {
       async pull(controller) {
         const { done, value } = await pieces.next().catch((error) => {
-          reportUnforeseen(site, error);
+          reportUnforeseen({ site, header }, error);
           throw asLocusError(error);
         });
         if (done) controller.close();

@@ -1,6 +1,8 @@
 import type { Gateway } from "../gateway/gateway.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Grant } from "../model/resource.ts";
+import type { Sample } from "./metrics.ts";
+import type { Tally } from "./traffic.ts";
 
 /** What the routes serve, and how. */
 export interface Site {
@@ -15,7 +17,10 @@ export interface Site {
   /** If given, a request's `Host` must be a loopback name or one of these. */
   readonly hostNames?: readonly string[];
   /** Told of every failure that was not foreseen. */
-  readonly onError: (error: unknown) => void;
+  readonly onError: (error: unknown, requestId?: string) => void;
+  readonly tally: Tally;
+  /** The measurements of every serving process, where there are several. */
+  readonly allSamples?: () => Promise<Sample[]>;
 }
 
 /** One request, as a route meets it. */

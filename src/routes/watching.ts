@@ -154,7 +154,7 @@ export async function sendEvents(visit: Visit, target: Target): Promise<Response
         failed = false;
       } catch (error) {
         if (!isPassing(error)) return yield await problemEvent(visit, error);
-        if (!ended && !watches.closed) reportUnforeseen(visit.site, error);
+        if (!ended && !watches.closed) reportUnforeseen(visit, error);
         failed = true;
       }
       if (text === "") continue;

@@ -45,8 +45,13 @@ async function startSeaweed(weed) {
 export function useSeaweed() {
   let starting = null;
   let made = 0;
-  afterAll(async () => (await starting)?.stop());
+  async function stop() {
+    await (await starting)?.stop();
+    starting = null;
+  }
+  afterAll(stop);
   return {
+    stop,
     /** The URL of a new, empty folder in a bucket. */
     async bucket(context) {
       const weed = need(context, findProgram("weed"), "SeaweedFS");

@@ -106,9 +106,13 @@ export function runCommand(args, options = {}) {
   });
 }
 
-/** `locus serve` as a process of its own, killed when the test ends. */
-export async function spawnServer(args = [], { env = {}, state = join(scratchFolder(), "state"), cwd } = {}) {
-  const child = spawn(process.execPath, [COMMAND, "serve", "--port", "0", "--state", state, ...args], {
+/** `locus serve` as a process of its own, killed when the test ends. `under` is a command that runs it. */
+export async function spawnServer(
+  args = [],
+  { env = {}, state = join(scratchFolder(), "state"), cwd, under = [] } = {},
+) {
+  const [program, ...rest] = [...under, process.execPath, COMMAND, "serve", "--port", "0", "--state", state, ...args];
+  const child = spawn(program, rest, {
     cwd,
     env: { ...process.env, LOCUS_ADMIN_TOKEN: ADMIN_TOKEN, ...env },
   });
