@@ -11,6 +11,9 @@ const ROWS_SEARCHED_FOR_HEADINGS = 30;
 /** The agreement, from 0 to 1, from which two columns hold the same values. */
 const AGREEING = 0.5;
 const weighAgreement = (agreement: number) => 2 + 10 * agreement;
+const FIGURES_COMPARED = 50;
+/** A column may be another one revised if this share of its figures lie within this fraction of the other's. */
+const REVISED = { share: 0.7, within: 0.2 };
 const SAME_HEADING = 6;
 /** A column of the same kind under another heading: a candidate only in the very same place. */
 const REPLACED = -5;
@@ -89,8 +92,34 @@ export function agreementInRows([before, after]: Both<Grid>, rows: Matches): Agr
   };
 }
 
+/** Whether a later column alone has figures near an earlier one's, row for row. Where several do, they are a series. */
+export function revisionInRows([before, after]: Both<Grid>, rows: Matches): (ours: number, theirs: number) => boolean {
+  const matched = [...spread(...before.body, FIGURES_COMPARED)].filter((row) => rows.to(row) !== NONE);
+  function isNear(ours: number, theirs: number): boolean {
+    const filled = matched.filter((row) => before.hashes[ours][row] !== 0);
+    const near = filled.filter((row) => {
+      const [a, b] = [before.text(row, ours), after.text(rows.to(row), theirs)];
+      return b !== "" && Math.abs(Number(a) - Number(b)) <= REVISED.within * Math.abs(Number(a));
+    });
+    return near.length > 1 && near.length >= REVISED.share * filled.length;
+  }
+  return (ours, theirs) =>
+    before.sample.roles[ours] === "measure" &&
+    isNear(ours, theirs) &&
+    !after.hashes.some((_, other) => other !== theirs && isNear(ours, other));
+}
+
+interface ColumnOptions {
+  readonly unordered?: boolean;
+  readonly isRevision?: (before: number, after: number) => boolean;
+}
+
 /** Columns go by heading; then by their values; then by a related heading or, with none, by their place. */
-export function matchColumns(grids: Both<Grid>, agreement: Agreement, { unordered = false } = {}): Matches {
+export function matchColumns(
+  grids: Both<Grid>,
+  agreement: Agreement,
+  { unordered, isRevision }: ColumnOptions = {},
+): Matches {
   const headings = headingsFor(grids);
   const names = both(headings, (texts) => texts.map((text) => hashText(plain(text))));
   const isBlank = both(grids, ({ hashes }) => hashes.map((column) => column.every((hash) => hash === 0)));
@@ -107,6 +136,8 @@ export function matchColumns(grids: Both<Grid>, agreement: Agreement, { unordere
     const kinds = [kindOf(grids[BEFORE], before), kindOf(grids[AFTER], after)];
     if (kin === "related") return kinds[0] === kinds[1] ? SURE : UNSURE;
     if (kin === "series" || (kinds[0] !== kinds[1] && !kinds.includes("empty"))) return UNRELATED;
+    // A figure renamed and revised at once cannot be told from an estimate that gave way to the outcome.
+    if (ours !== "" && theirs !== "" && isRevision?.(before, after)) return UNSURE;
     return ours === "" && theirs === "" ? SURE_IN_PLACE : ours === "" || theirs === "" ? UNSURE : REPLACED;
   }
 

@@ -1,4 +1,4 @@
-import { agreementAnywhere, agreementInRows, matchColumns } from "./columns.ts";
+import { agreementAnywhere, agreementInRows, matchColumns, revisionInRows } from "./columns.ts";
 import { BEFORE, type Both, both } from "./comparison.ts";
 import type { Grid } from "./grid.ts";
 import { match } from "./match.ts";
@@ -36,7 +36,10 @@ export function alignGrids(grids: Both<Grid>, options?: { unordered: boolean }):
   const rows = matchRows(grids, seeds);
   const [first, end] = grids[BEFORE].body;
   if (rows.forward.subarray(first, end).every((after) => after === NONE)) return { rows, columns: seeds };
-  const columns = matchColumns(grids, agreementInRows(grids, rows), options);
+  const columns = matchColumns(grids, agreementInRows(grids, rows), {
+    ...options,
+    isRevision: revisionInRows(grids, rows),
+  });
   const settled = columns.forward.every((after, before) => after === seeds.to(before));
   return { rows: settled ? rows : matchRows(grids, columns), columns };
 }

@@ -2,7 +2,7 @@ import type { ByteSink } from "../model/bytes.ts";
 import type { NodeId, Tree } from "../model/tree.ts";
 import { AFTER, BEFORE, type Both, both, type Side } from "./comparison.ts";
 import { alignGrids, pairsOf } from "./grid-alignment.ts";
-import { type Matches, NONE } from "./matching.ts";
+import { type Matches, MOST_CANDIDATES, NONE } from "./matching.ts";
 import { MovedNodes, type Orphan } from "./moved-nodes.ts";
 import { type NodeAlignment, NodeLinks, type NodeSummary, readNodeLinks } from "./node-links.ts";
 import { areTuples, gridsOf, isProse, textsOf } from "./node-lists.ts";
@@ -25,6 +25,8 @@ type Groups = Both<Map<Name, NodeId[]>>;
 interface Shape {
   /** The new name of each field that has one, or undefined for a field that was removed. */
   readonly renames?: ReadonlyMap<Name, Name>;
+  /** The names that a field may have taken, where that is not certain. */
+  readonly doubts?: ReadonlyMap<Name, readonly Name[]>;
   /** Where the records are rows, what became of their positions. */
   readonly positions?: Matches;
 }
@@ -36,7 +38,7 @@ class TreeAligner {
 
   constructor(private readonly trees: Both<Tree>) {}
 
-  align(before: NodeId, after: NodeId, { renames, positions }: Shape = {}): void {
+  align(before: NodeId, after: NodeId, { renames, doubts, positions }: Shape = {}): void {
     this.links.link(before, after);
     const ours = glimpse(this.trees[BEFORE], before);
     if (ours.whole && ours.print === glimpse(this.trees[AFTER], after).print) return;
@@ -54,7 +56,14 @@ class TreeAligner {
       else for (const node of nodes) this.links.note(node, {});
       groups[BEFORE].delete(name);
     }
+
     this.alignRenamed(groups, after);
+    for (const [name, nodes] of groups[BEFORE]) {
+      const candidates = doubts?.get(name)?.flatMap((other) => groups[AFTER].get(other) ?? []) ?? [];
+      if (candidates.length === 0) continue;
+      for (const node of nodes) this.links.note(node, { candidates: candidates.slice(0, MOST_CANDIDATES) });
+      groups[BEFORE].delete(name);
+    }
     for (const side of [BEFORE, AFTER] as const) {
       for (const [name, nodes] of groups[side]) {
         for (const node of nodes)
@@ -135,7 +144,10 @@ class TreeAligner {
     if (tuples) return { rows, shape: { positions: columns } };
     const [ours, theirs] = both(grids, ({ layout }) => layout.names.map((name) => name.slice(1)));
     const renames = ours.flatMap((name, at) => (columns.doubt(at) ? [] : [[name, theirs[columns.to(at)]] as const]));
-    return { rows, shape: { renames: new Map(renames.filter(([name, renamed]) => name !== renamed)) } };
+    const doubts = new Map(
+      [...columns.doubts].map(([at, { candidates }]) => [ours[at], candidates.map((to) => theirs[to])]),
+    );
+    return { rows, shape: { doubts, renames: new Map(renames.filter(([name, renamed]) => name !== renamed)) } };
   }
 }
 
