@@ -78,10 +78,7 @@ export async function listen(app: App): Promise<Server> {
   const tidy = () => {
     tidying = tidying.then(() => app.tidy()).catch(onError);
   };
-  const timers = [
-    setInterval(tidy, TIDY_MS),
-    setTimeout(() => app.gateway.warm().catch(() => {}), WARM_AFTER_MS),
-  ];
+  const timers = [setInterval(tidy, TIDY_MS), setTimeout(() => app.gateway.warm().catch(() => {}), WARM_AFTER_MS)];
   const shown = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
   return {
     url: `http://${shown}:${(http.address() as AddressInfo).port}${basePath}`,

@@ -2,16 +2,21 @@ import { extname } from "node:path";
 import type { ByteSource } from "../model/bytes.ts";
 import { LocusError } from "../model/errors.ts";
 import type { Limits } from "../model/limits.ts";
+import { ScratchFile } from "../model/scratch-file.ts";
+import { gunzip, isGzip } from "./containers/gzip.ts";
 import { isOle, openOle } from "./containers/ole.ts";
 import { headOf, textFormat } from "./detect-text.ts";
 import { FORMATS, type Format, formatNamed } from "./list.ts";
 
 const PDF_SEARCH_BYTES = 1024;
+/** More than telling any text format takes. */
+const GZIP_HEAD_BYTES = 1 << 18;
+const TAR_SIGNATURE_AT = 257;
 const WORKBOOKS = ["xlsx", "xls", "ods"];
 
 const KNOWN_WITHOUT_READER: [start: RegExp, kind: string][] = [
   [/^(\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP)/s, "a picture"],
-  [/^(7z\xbc\xaf|Rar!\W|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd)/s, "an archive other than zip"],
+  [/^(7z\xbc\xaf|Rar!\W|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd)/s, "an archive other than zip or gzip"],
 ];
 
 /** What the main part of an OOXML package, or the `mimetype` of an OpenDocument one, says. */
@@ -29,10 +34,10 @@ const isZip = (bytes: ByteSource) =>
   ["PK\x03\x04", "PK\x05\x06", "PK\x07\x08"].includes(bytes.read(0, 4).toString("latin1"));
 
 /** Telling what these hold means parsing them, which is a worker's job. */
-export const isContainer = (bytes: ByteSource): boolean => isZip(bytes) || isOle(bytes);
+export const isContainer = (bytes: ByteSource): boolean => isZip(bytes) || isOle(bytes) || isGzip(bytes);
 
 export function formatOfName(filename: string): Format | undefined {
-  const extension = extname(filename).toLowerCase();
+  const extension = extname(filename.replace(/\.gz$/i, "")).toLowerCase();
   return FORMATS.find(({ extensions }) => extensions.includes(extension));
 }
 
@@ -71,17 +76,36 @@ function textInPlaceOf(named: Format, head: string, whole: boolean): string {
   );
 }
 
-/** The format to read a file as. `given` is the user's choice, which only a file's own signature overrules. */
+/** The format to read a file as, once any gzip is undone. `given` is the user's choice, which only a signature overrules. */
 export async function detectFormat(
   bytes: ByteSource,
   filename: string,
   limits: Limits,
   given?: string,
 ): Promise<string> {
+  if (!isGzip(bytes)) return formatOfContent(bytes, filename, limits, given);
+  const [head, whole] = [new ScratchFile(), new ScratchFile()];
+  try {
+    await gunzip(bytes, head, { limits, enough: GZIP_HEAD_BYTES });
+    if (isGzip(head)) throw noReader("gzipped twice", "unpack it once");
+    if (head.read(TAR_SIGNATURE_AT, TAR_SIGNATURE_AT + 5).toString() === "ustar")
+      throw noReader("a tar archive", "unpack it, or make a zip");
+    if (isContainer(head)) await gunzip(bytes, whole, { limits });
+    return await formatOfContent(isContainer(head) ? whole : head, filename, limits, given);
+  } finally {
+    head.close();
+    whole.close();
+  }
+}
+
+async function formatOfContent(bytes: ByteSource, filename: string, limits: Limits, given?: string): Promise<string> {
   const named = given === undefined ? formatOfName(filename) : formatNamed(given);
   if (isZip(bytes)) return given === "zip" ? given : zipFormat(bytes, limits, named?.name);
   if (isOle(bytes)) return oleFormat(bytes);
   const start = bytes.read(0, PDF_SEARCH_BYTES).toString("latin1");
+  if (start.startsWith("SQLite format 3\0")) return "sqlite";
+  // A CSV file may start with these letters too, but then it has no NUL in its first lines.
+  if (/^PAR[1E]/.test(start) && start.includes("\0")) return "parquet";
   if (start.trimStart().startsWith("%PDF-") || (named?.binary !== undefined && /%PDF-\d/.test(start))) return "pdf";
   if (given !== undefined && !named?.binary) return given;
   const kind = KNOWN_WITHOUT_READER.find(([signature]) => signature.test(start))?.[1];

@@ -64,6 +64,14 @@ export const FORMATS: readonly Format[] = [
   format("jsonl", ".jsonl .ndjson", "application/x-ndjson", JSON_DATA, () => import("./json/lines-reader.ts")),
   format("text", ".txt .text .log", "text/plain", LINES, () => import("./text/reader.ts")),
   format("markdown", ".md .markdown", "text/markdown", {}, () => import("./text/markdown-reader.ts")),
+  format(
+    "sqlite",
+    ".sqlite .sqlite3 .db .db3 .gpkg",
+    "application/vnd.sqlite3",
+    WORKBOOK,
+    () => import("./sqlite/reader.ts"),
+  ),
+  format("parquet", ".parquet .parq", "application/vnd.apache.parquet", WORKBOOK, () => import("./parquet/reader.ts")),
   format("zip", ".zip", "application/zip", BINARY, () => import("./zip/reader.ts")),
 ];
 

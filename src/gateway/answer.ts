@@ -58,7 +58,14 @@ async function write(
   const list = await oneTable(asked);
   const { name, width, header } = list;
   const { more, batches } = await pageOf(list.from, options);
-  const frame = { name, width, header, batches: rowCounter([list], 1, onProgress)(batches) };
+  const whole = options.limit === undefined && !options.offset;
+  const frame = {
+    name,
+    width,
+    header,
+    textRows: whole ? list.textRows : undefined,
+    batches: rowCounter([list], 1, onProgress)(batches),
+  };
   return { more, body: writer.frame(frame, { uri, guardFormulas: options.escape !== "none" }) };
 }
 

@@ -3,6 +3,7 @@ import { DamagedIndex, readIndex, writeIndex } from "../cache/index-file.ts";
 import { IndexFolder } from "../cache/index-folder.ts";
 import { fileSource } from "../cache/open-files.ts";
 import type { Scribe } from "../cache/scribe.ts";
+import { gunzip, isGzip } from "../formats/containers/gzip.ts";
 import { formatNamed } from "../formats/list.ts";
 import type { ByteSink, ByteSource } from "../model/bytes.ts";
 import type { Document } from "../model/document.ts";
@@ -17,6 +18,8 @@ import { inMemory } from "./memory-input.ts";
 const DOCUMENT_BYTES = 32 << 10;
 const MOST_DERIVED_PARTS = 64;
 const DERIVED_MARK = "@";
+/** What a gzipped file holds, which is what its reader is given. */
+const GUNZIPPED_PART = "(gunzipped)";
 const NOTE_USE_MS = 60_000;
 
 export interface LibraryOptions {
@@ -93,6 +96,10 @@ export class Library {
 
   /** Builds a part in this process. */
   async build(ref: DocumentRef, part: string): Promise<void> {
+    if (part === GUNZIPPED_PART) {
+      const [bytes, options] = [await this.bytesOf(ref), { limits: this.limits, progress: this.onProgress }];
+      return writeIndex(await this.pathOf(ref, part), (out) => gunzip(bytes, out, options));
+    }
     const shelf = await this.shelfOf(ref);
     await writeIndex(await this.pathOf(ref, part), (out) => this.write(ref, shelf, part, out), this.options.scribe);
   }
@@ -157,8 +164,9 @@ export class Library {
 
   private async newShelf(ref: DocumentRef): Promise<Shelf> {
     const { reader } = await formatNamed(ref.format).load();
+    const stored = await this.bytesOf(ref);
     const input: Input = {
-      bytes: await this.bytesOf(ref),
+      bytes: isGzip(stored) ? (await this.load(ref, GUNZIPPED_PART)).bytes : stored,
       settings: ref.settings,
       limits: this.limits,
       index: <Summary>(part: string) => this.partOf(ref, shelf, part) as Promise<Index<Summary>>,

@@ -103,7 +103,12 @@ function projected(records: Records, columns: string): Records {
 export async function queried(list: RowList, options: ReadOptions, pace: Pace): Promise<RowList> {
   const { where, group, agg, sort, columns } = options;
   if (!list.header) throw new LocusError("bad-parameter", "this address selects no records to query");
-  let records: Records = { ...list, header: list.header, ...(options.types === "none" && { types: undefined }) };
+  let records: Records = {
+    ...list,
+    header: list.header,
+    textRows: undefined,
+    ...(options.types === "none" && { types: undefined }),
+  };
   if (where) records = await filtered(records, where);
   if (group !== undefined || agg !== undefined) records = await summarised(records, options, pace);
   if (sort !== undefined) records = await ordered(records, sort, options, pace);

@@ -4,9 +4,9 @@ import type { CellsPart, Part } from "../model/selection.ts";
 import type { TableSettings } from "../model/settings.ts";
 import { eachRow, type Render, type Table } from "../model/table.ts";
 import { typeOf, type Value } from "../model/value.ts";
-import type { FrameRow, Sequence } from "../model/view.ts";
+import type { Frame, FrameRow, Sequence } from "../model/view.ts";
 import type { ColumnType, Inference } from "../query/column-types.ts";
-import { isRecord, skipStrides } from "../query/counts.ts";
+import { isRecord, skipStrides, textRecords } from "../query/counts.ts";
 import { startsOwnTable } from "../query/header-rows.ts";
 import { type Layout, layoutOf } from "../query/layout.ts";
 import { fieldNames, treeTable } from "../query/tree-table.ts";
@@ -17,6 +17,8 @@ import type { Found } from "./selecting.ts";
 import { convertedTable, shownTable } from "./shown-tables.ts";
 
 const BLANK_BATCH_ROWS = 1024;
+/** For fewer rows, the buffers cost more than the strings that they save. */
+const TEXT_ROWS_FROM = 100;
 const QUICK_NODES = 1000;
 const MARGIN_SAMPLE_ROWS = 200;
 
@@ -29,6 +31,7 @@ export interface RowList {
   readonly from: Sequence<FrameRow>;
   /** The same rows, if they cost less in another order. */
   readonly unordered?: () => AsyncIterable<readonly FrameRow[]>;
+  readonly textRows?: Frame["textRows"];
   readonly mostRows?: number;
   /** The number of its first column in the sheet. */
   readonly left?: number;
@@ -80,6 +83,15 @@ function* gridRows(table: Table, area: Area, render: Render | undefined): Genera
     yield batch;
   }
   yield* blanksUpTo(area.bottom + 1);
+}
+
+function textRowsOf({ textRows, columnCount }: Table, area: Area, shape: RowOptions["shape"], pace: Pace) {
+  if (!textRows || area.left > 1 || area.right < columnCount || area.bottom - area.top < TEXT_ROWS_FROM)
+    return undefined;
+  return async function* () {
+    for await (const rows of pace(textRows(area.top, area.bottom)))
+      yield shape === "grid" ? rows : textRecords(rows, columnCount);
+  };
 }
 
 /** A range has the header of the table around it, unless it is a table of its own. */
@@ -151,6 +163,7 @@ async function cellRecords(scope: Scope, part: CellsPart, { pace, uriOf }: RowOp
     width: header.length,
     header,
     left: area.left,
+    textRows: uriOf ? undefined : textRowsOf(table, area, "records", pace),
     mostRows: Math.max(0, area.bottom - area.top + 1),
     types: async () =>
       (await typesIn(scope, part.prefix, body, scope.settingsOf(part))).slice(
@@ -174,6 +187,7 @@ async function cellGrid(scope: Scope, part: CellsPart, { pace }: RowOptions): Pr
     name: part.range?.name ?? part.name,
     width: Math.max(0, area.right - area.left + 1),
     mostRows: Math.max(0, area.bottom - area.top + 1),
+    textRows: textRowsOf(table, area, "grid", pace),
     from: (offset) => pace(gridRows(table, { ...area, top: area.top + offset }, scope.options.render)),
   };
 }

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import { DamagedIndex } from "../cache/index-file.ts";
 import { fileSource } from "../cache/open-files.ts";
 import type { SharedIndexes } from "../cache/shared-indexes.ts";
+import { isGzip } from "../formats/containers/gzip.ts";
 import { isContainer } from "../formats/detect.ts";
 import { FORMATS, formatNamed } from "../formats/list.ts";
 import { pacer } from "../model/pace.ts";
@@ -25,6 +26,9 @@ export interface WorkshopOptions extends LibraryOptions {
   /** Told how far a build has come, and with 1 when it ends. */
   readonly onProgress?: (key: string, fraction: number) => void;
 }
+
+const isSmall = ({ size, origin }: DocumentRef) =>
+  size <= SMALL_FILE_BYTES && "path" in origin && !isGzip(fileSource(origin.path, size));
 
 export async function only<Item>(items: AsyncIterable<Item>): Promise<Item> {
   const all = [];
@@ -141,8 +145,7 @@ export class Workshop implements Inspector {
       state.fraction = fraction;
       this.options.onProgress?.(ref.key, fraction);
     };
-    const small =
-      formatNamed(ref.format).linear && ref.size <= SMALL_FILE_BYTES && "path" in ref.origin && !part.startsWith("@");
+    const small = formatNamed(ref.format).linear && isSmall(ref) && !part.startsWith("@");
     if (!this.pools) this.library.onProgress = onProgress;
     const runner = small ? this.here : (this.pools?.index ?? this.here);
     const shared = small ? undefined : this.options.shared;

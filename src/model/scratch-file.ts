@@ -10,9 +10,9 @@ export class ScratchFile implements ByteSink, ByteSource {
   private readonly fd = openSync(this.path, "wx+", 0o600);
 
   /** `openByName` is the one chance for a library to open the file too. */
-  constructor(openByName?: (path: string, file: ScratchFile) => void) {
+  constructor(openByName?: (path: string) => void) {
     try {
-      openByName?.(this.path, this);
+      openByName?.(this.path);
     } catch (error) {
       this.close();
       throw error;

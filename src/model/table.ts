@@ -15,6 +15,12 @@ export interface Row {
   readonly cells: readonly Cell[];
 }
 
+/** Rows of text as it lies in a file. For each cell in turn, `edges` has the start and the end of its UTF-8 in `bytes`. */
+export interface TextRows {
+  readonly bytes: Buffer;
+  readonly edges: Int32Array;
+}
+
 /** A grid that runs from A1 to its last used cell. */
 export interface Table {
   readonly rowCount: number;
@@ -35,6 +41,8 @@ export interface Table {
    * The hashes compare only with others from this member.
    */
   hashStoredCells?(): Float64Array[];
+  /** Every row from `top` to `bottom`, at the table's full width, at much less than the cost of `rows`. */
+  textRows?(top: number, bottom: number): Iterable<TextRows>;
 }
 
 export interface TableEntry {

@@ -1,4 +1,4 @@
-import type { Cell } from "./table.ts";
+import type { Cell, TextRows } from "./table.ts";
 import type { Value } from "./value.ts";
 
 export const SHAPES = ["values", "grid", "records"] as const;
@@ -17,6 +17,8 @@ export interface Frame {
   readonly header?: readonly string[];
   /** Each call starts again from the top. */
   batches(): AsyncIterable<readonly FrameRow[]>;
+  /** The same rows, where a file has them as text that a writer can copy. */
+  readonly textRows?: () => AsyncIterable<TextRows>;
 }
 
 export interface ValuesView {

@@ -1,5 +1,5 @@
 import type { Area } from "../model/area.ts";
-import { type Cell, eachRow, type Table } from "../model/table.ts";
+import { type Cell, eachRow, type Table, type TextRows } from "../model/table.ts";
 
 const STRIDE_ROWS = 512;
 
@@ -12,6 +12,24 @@ export interface Counts {
 const isFilled = (cell: Cell) => cell !== undefined && (typeof cell !== "string" || cell.trim() !== "");
 
 export const isRecord = (cells: readonly Cell[]): boolean => cells.some(isFilled);
+
+/** The rows that are records. A cell that starts with a visible ASCII character settles that with no string made. */
+export function textRecords({ bytes, edges }: TextRows, width: number): TextRows {
+  const step = 2 * width;
+  let kept = 0;
+  for (let row = 0; row < edges.length; row += step) {
+    let filled = false;
+    for (let edge = row; !filled && edge < row + step; edge += 2) {
+      const [start, end] = [edges[edge], edges[edge + 1]];
+      filled =
+        start < end && ((bytes[start] > 0x20 && bytes[start] < 0x7f) || isFilled(bytes.toString("utf8", start, end)));
+    }
+    if (!filled) continue;
+    if (kept < row) edges.copyWithin(kept, row, row + step);
+    kept += step;
+  }
+  return { bytes, edges: edges.subarray(0, kept) };
+}
 
 export function countCells(table: Table, area: Area): Counts {
   const counts = { values: [0], records: [0] };

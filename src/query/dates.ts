@@ -28,6 +28,7 @@ function monthNamed(name: string): number | undefined {
 }
 
 const YEAR_FIRST = /^(\d{4})(?:([-/.]) ?(\d\d?)\2 ?(\d\d?)|[年년] ?(\d\d?)[月월] ?(\d\d?)[日일])(.*)$/;
+const SURE_ISO_DATE = /^[12]\d{3}-(?:(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30))$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)(.*)$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i;
 const DAY_THEN_NAME =
@@ -70,6 +71,8 @@ function daysIn(year: number, month: number): number {
 
 /** The date or time that trimmed text spells. A two-digit year counts only with `shortYears`. */
 export function parseDate(text: string, order: DateOrder, shortYears: boolean): Literal | undefined {
+  // Most dates in most files are of this form, and no month lacks these days.
+  if (SURE_ISO_DATE.test(text)) return new Literal("date", text);
   const parts = partsOf(text, order);
   if (!parts) {
     // 1:30 may as well be a ratio or a duration.

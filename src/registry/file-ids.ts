@@ -48,7 +48,8 @@ const slug = (text: string) =>
     .replace(/^[._-]+|-+$/g, "");
 
 /** `stock.csv` is `stock`; if that is taken, `stock-csv`, and then `stock-2`. */
-export function idFor(name: string, isTaken: (id: string) => boolean): string {
+export function idFor(filename: string, isTaken: (id: string) => boolean): string {
+  const name = filename.replace(/\.gz$/i, "");
   const extension = extname(name);
   const stem = slug(name.slice(0, name.length - extension.length)) || "file";
   for (let attempt = 0; ; attempt++) {

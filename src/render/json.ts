@@ -1,6 +1,7 @@
-import type { Cell } from "../model/table.ts";
+import type { Cell, TextRows } from "../model/table.ts";
 import { typeOf, type Value } from "../model/value.ts";
 import type { Frame, FrameRow, ValuesView } from "../model/view.ts";
+import { JsonTextRows } from "./json-text-rows.ts";
 import { type Body, lines, type Writer } from "./output.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters that JSON escapes
@@ -23,17 +24,38 @@ function valueJson({ path, type, value, target, extra }: Value, view: ValuesView
   return `{${uri}"type":"${type ?? typeOf(value)}","value":${jsonOf(value)}${pointer}${members && ","}${members}}`;
 }
 
-function rowWriter({ width, header }: Frame): (row: FrameRow) => string {
+/** What stands before each cell of a row, and after the last. */
+function jointsOf({ width, header }: Frame, before = "", after = ""): string[] {
   const [open, close] = header ? "{}" : "[]";
+  if (width === 0) return [before + open + close + after];
   const leads = Array.from(
     { length: width },
-    (_, i) => (i > 0 ? "," : "") + (header ? `${jsonString(header[i])}:` : ""),
+    (_, i) => (i > 0 ? "," : before + open) + (header ? `${jsonString(header[i])}:` : ""),
   );
+  return [...leads, close + after];
+}
+
+function rowWriter(frame: Frame): (row: FrameRow) => string {
+  const { width } = frame;
+  const joints = jointsOf(frame);
   return (row) => {
-    let text = open;
-    for (let i = 0; i < width; i++) text += leads[i] + jsonOf(row[i]);
-    return text + close;
+    let text = "";
+    for (let i = 0; i < width; i++) text += joints[i] + jsonOf(row[i]);
+    return text + joints[width];
   };
+}
+
+async function* copied(batches: AsyncIterable<TextRows>, joints: readonly string[]): AsyncGenerator<Buffer> {
+  const writer = new JsonTextRows(joints);
+  for await (const rows of batches) if (rows.edges.length > 0) yield writer.write(rows);
+}
+
+async function* copiedArray(batches: AsyncIterable<TextRows>, frame: Frame): Body {
+  let pieces = 0;
+  yield "[";
+  // Every row has a comma before it, which the first must lose.
+  for await (const bytes of copied(batches, jointsOf(frame, ",\n  "))) yield pieces++ === 0 ? bytes.subarray(1) : bytes;
+  yield "]\n";
 }
 
 async function* array<Item>(
@@ -58,10 +80,12 @@ async function* array<Item>(
 export const json: Writer = {
   values: (view) =>
     array(`{"uri":${jsonString(view.uri)},"values":[`, view.batches(), (value) => valueJson(value, view), "]}\n"),
-  frame: (frame) => array("[", frame.batches(), rowWriter(frame), "]\n"),
+  frame: (frame) =>
+    frame.textRows ? copiedArray(frame.textRows(), frame) : array("[", frame.batches(), rowWriter(frame), "]\n"),
 };
 
 export const ndjson: Writer = {
   values: (view) => lines(view.batches(), (value) => valueJson(value, view)),
-  frame: (frame) => lines(frame.batches(), rowWriter(frame)),
+  frame: (frame) =>
+    frame.textRows ? copied(frame.textRows(), jointsOf(frame, "", "\n")) : lines(frame.batches(), rowWriter(frame)),
 };

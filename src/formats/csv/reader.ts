@@ -6,6 +6,7 @@ import type { Cell, Row, Table } from "../../model/table.ts";
 import { buildUtf8, UTF8_PART, type Utf8Summary, utf8Of } from "../containers/encoding.ts";
 import { hashCells, isHashable } from "./cell-hashes.ts";
 import { type Dialect, SAMPLE_BYTES, separatorLine, sniffDialect } from "./dialect.ts";
+import { textRowsIn } from "./field-edges.ts";
 import { splitRows } from "./fields.ts";
 import { BLOCK_ROWS, indexRows, type RowIndex } from "./row-index.ts";
 
@@ -33,26 +34,40 @@ async function buildRows(input: Input, out: ByteSink, usual: string): Promise<Su
   return { ...index, dialect, start };
 }
 
+/** The runs of whole blocks that hold rows `top` to `bottom`, each with how many rows stand before it and up to its end. */
+function* runsOf(offsets: ByteSource, top: number, bottom: number) {
+  const lastBlock = Math.floor((bottom - 1) / BLOCK_ROWS);
+  for (let block = Math.floor((top - 1) / BLOCK_ROWS); block <= lastBlock; ) {
+    const most = Math.min(BATCH_BLOCKS, lastBlock - block + 1);
+    const bounds = offsets.read(block * OFFSET_BYTES, (block + most + 1) * OFFSET_BYTES);
+    const start = bounds.readDoubleLE(0);
+    let blocks = 1;
+    while (blocks < most && bounds.readDoubleLE(blocks * OFFSET_BYTES) - start < BATCH_BYTES) blocks++;
+    const end = bounds.readDoubleLE(blocks * OFFSET_BYTES);
+    yield { start, end, before: block * BLOCK_ROWS, last: Math.min(bottom, (block + blocks) * BLOCK_ROWS) };
+    block += blocks;
+  }
+}
+
 function csvTable(text: ByteSource, offsets: ByteSource, summary: Summary): Table {
   const { rowCount, columnCount, dialect, strayQuotes } = summary;
+  function* textRows(top: number, bottom: number) {
+    for (const { start, end, before, last } of runsOf(offsets, top, bottom)) {
+      const { bytes, edges } = textRowsIn(text.read(start, end), last - before, columnCount, dialect);
+      yield { bytes, edges: edges.subarray(2 * columnCount * Math.max(0, top - 1 - before)) };
+    }
+  }
   return {
     rowCount,
     columnCount,
     merges: [],
     ...(isHashable(dialect) &&
-      strayQuotes.length === 0 && { hashStoredCells: () => hashCells(text, offsets, summary) }),
+      strayQuotes.length === 0 && { hashStoredCells: () => hashCells(text, offsets, summary), textRows }),
     *rows({ top, left, bottom, right }) {
-      const lastBlock = Math.floor((bottom - 1) / BLOCK_ROWS);
-      for (let block = Math.floor((top - 1) / BLOCK_ROWS); block <= lastBlock; ) {
-        const most = Math.min(BATCH_BLOCKS, lastBlock - block + 1);
-        const bounds = offsets.read(block * OFFSET_BYTES, (block + most + 1) * OFFSET_BYTES);
-        const start = bounds.readDoubleLE(0);
-        let blocks = 1;
-        while (blocks < most && bounds.readDoubleLE(blocks * OFFSET_BYTES) - start < BATCH_BYTES) blocks++;
-        const end = bounds.readDoubleLE(blocks * OFFSET_BYTES);
+      for (const { start, end, before } of runsOf(offsets, top, bottom)) {
         const strays = strayQuotes.filter((at) => at >= start && at < end).map((at) => at - start);
         const batch: Row[] = [];
-        let number = block * BLOCK_ROWS;
+        let number = before;
         for (const fields of splitRows(text.read(start, end), dialect, strays)) {
           if (++number < top || number > bottom) continue;
           const cells: Cell[] = left === 1 && right >= fields.length ? fields : fields.slice(left - 1, right);
@@ -60,7 +75,6 @@ function csvTable(text: ByteSource, offsets: ByteSource, summary: Summary): Tabl
           batch.push({ number, cells });
         }
         yield batch;
-        block += blocks;
       }
     },
   };

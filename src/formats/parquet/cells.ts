@@ -1,0 +1,181 @@
+import type { ParquetParsers, SchemaElement, SchemaTree } from "hyparquet";
+import { isListLike, isMapLike } from "hyparquet/src/schema.js";
+import { bytesOf } from "../../model/bytes.ts";
+import { compareNumbers, numberFrom } from "../../model/decimal.ts";
+import { DAY_MS, durationText } from "../../model/moments.ts";
+import type { Cell } from "../../model/table.ts";
+import { Literal } from "../../model/value.ts";
+import { binaryCell, doubleCell, integerCell } from "../containers/row-blocks.ts";
+
+const DIGITS = { MILLIS: 3, MICROS: 6, NANOS: 9 };
+
+/** ISO 8601 for a moment in the years 1 to 9999. DuckDB's `infinity`, for one, lies outside them. */
+function isoText(ms: number): string | undefined {
+  const text: string | null = new Date(ms).toJSON();
+  return text && /^(?!0000)\d{4}-/.test(text) ? text : undefined;
+}
+
+/** A date may be the key of a map, which the library makes a property name. */
+class Moment extends Literal {
+  override toString(): string {
+    return this.text;
+  }
+}
+
+const OUT_OF_RANGE = new Literal("error", "#NUM!");
+
+function date(days: number): Literal {
+  const text = isoText(days * DAY_MS);
+  return text ? new Moment("date", text.slice(0, 10)) : OUT_OF_RANGE;
+}
+
+function timestamp(ticks: bigint, digits: number, zone = ""): Literal {
+  const second = 10n ** BigInt(digits);
+  const rest = ((ticks % second) + second) % second;
+  const text = isoText(Number((ticks - rest) / second) * 1000);
+  const fraction = rest === 0n ? "" : `.${String(rest).padStart(digits, "0").replace(/0+$/, "")}`;
+  return text ? new Moment("datetime", text.slice(0, 19) + fraction + zone) : OUT_OF_RANGE;
+}
+
+function time(ticks: number | bigint, digits: number): Literal {
+  const { text } = timestamp(BigInt(ticks), digits);
+  return new Literal("time", text.startsWith("1970-01-02") ? "24:00:00" : text.slice(11));
+}
+
+function decimal(stored: number | bigint | Uint8Array, scale: number): Cell {
+  const unscaled =
+    stored instanceof Uint8Array
+      ? BigInt.asIntN(stored.length * 8, BigInt(`0x0${bytesOf(stored).toString("hex")}`))
+      : BigInt(stored);
+  if (scale === 0) return integerCell(unscaled);
+  const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, "0");
+  const literal = new Literal(
+    "number",
+    `${unscaled < 0n ? "-" : ""}${digits.slice(0, -scale)}.${digits.slice(-scale)}`,
+  );
+  const number = Number(literal.text);
+  return digits.length <= 15 || (Number.isFinite(number) && compareNumbers(number, literal) === 0) ? number : literal;
+}
+
+function interval(stored: Uint8Array): Literal {
+  const [months, days, ms] = [0, 4, 8].map((at) => bytesOf(stored).readUInt32LE(at));
+  return new Literal(
+    "duration",
+    durationText(days * 86_400 + ms / 1000).replace("P", months > 0 ? `P${months}M` : "P"),
+  );
+}
+
+/** The shortest digits that give the same 32 bits: 0.1, not 0.10000000149011612. */
+function float(number: number): Cell {
+  for (let digits = 6; digits <= 9 && Number.isFinite(number); digits++) {
+    const short = Number(number.toPrecision(digits));
+    if (Math.fround(short) === number) return short;
+  }
+  return doubleCell(number);
+}
+
+function jsonOf(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(jsonOf).join(",")}]`;
+  if (typeof value === "bigint") return String(value);
+  if (value instanceof Literal) return value.isJson ? value.text : JSON.stringify(value.text);
+  if (value instanceof Uint8Array) return `"${binaryCell(value)}"`;
+  if (typeof value === "number" && !Number.isFinite(value)) return `"${value}"`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value ?? null);
+  return `{${Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}:${jsonOf(member)}`)}}`;
+}
+
+/** A value as the library decodes it. Lists, maps and structs become JSON. */
+function decoded(value: unknown): Cell {
+  if (typeof value === "string" || typeof value === "boolean" || value instanceof Literal) return value;
+  if (typeof value === "number") return doubleCell(value);
+  if (typeof value === "bigint") return integerCell(value);
+  if (value instanceof Uint8Array) return binaryCell(value);
+  return new Literal(Array.isArray(value) ? "array" : "object", jsonOf(value));
+}
+
+/** Parsing would round a long number, so the text is kept. Line breaks in JSON are only ever white space. */
+function json(bytes: Uint8Array): Cell {
+  const text = bytesOf(bytes)
+    .toString()
+    .replace(/[\r\n]/g, " ")
+    .trim();
+  const value: unknown = JSON.parse(text);
+  if (typeof value === "number") return numberFrom(text);
+  if (typeof value !== "object") return decoded(value);
+  return new Literal(value === null ? "null" : Array.isArray(value) ? "array" : "object", text);
+}
+
+/** In place of the library's own, which make dates that keep only milliseconds. */
+export const PARSERS: Partial<ParquetParsers> = {
+  dateFromDays: date,
+  timestampFromMilliseconds: (ticks) => timestamp(ticks, DIGITS.MILLIS),
+  timestampFromMicroseconds: (ticks) => timestamp(ticks, DIGITS.MICROS),
+  timestampFromNanoseconds: (ticks) => timestamp(ticks, DIGITS.NANOS),
+  jsonFromBytes: (bytes) => bytes && json(bytes),
+};
+
+type Read = (stored: never) => Cell;
+
+/** How to read the types that the library would round, refuse or leave as bare numbers. */
+function ownReading({
+  type,
+  converted_type: converted,
+  logical_type: logical,
+  scale,
+}: SchemaElement): Read | undefined {
+  if (logical?.type === "DECIMAL") return (stored: bigint) => decimal(stored, logical.scale);
+  if (converted === "DECIMAL") return (stored: bigint) => decimal(stored, scale ?? 0);
+  if (logical?.type === "TIMESTAMP")
+    return (ticks: bigint) => timestamp(ticks, DIGITS[logical.unit], logical.isAdjustedToUTC ? "Z" : "");
+  if (logical?.type === "TIME") return (ticks: bigint) => time(ticks, DIGITS[logical.unit]);
+  if (converted === "TIME_MILLIS" || converted === "TIME_MICROS")
+    return (ticks: bigint) => time(ticks, converted === "TIME_MILLIS" ? DIGITS.MILLIS : DIGITS.MICROS);
+  if (logical?.type === "DATE") return date;
+  if (logical?.type === "ENUM" || converted === "ENUM") return (bytes: Uint8Array) => bytesOf(bytes).toString();
+  if (logical?.type === "JSON") return json;
+  if (converted === "INTERVAL") return interval;
+  if (converted === "BSON") return binaryCell;
+  return type === "FLOAT" ? float : undefined;
+}
+
+type Convert = (value: unknown) => unknown;
+
+const asItIs: Convert = (value) => value;
+
+const everyItem =
+  (convert: Convert): Convert =>
+  (value) => {
+    if (value === null || value === undefined) return value;
+    return Array.isArray(value) ? value.map(everyItem(convert)) : convert(value);
+  };
+
+const everyMember = (convertFor: (name: string) => Convert | undefined): Convert =>
+  everyItem((members) =>
+    Object.fromEntries(
+      Object.entries(members as object).map(([name, value]) => [name, (convertFor(name) ?? asItIs)(value)]),
+    ),
+  );
+
+/** Applies `ownReading` at any depth. That needs the stored values, so the elements concerned lose their annotations. */
+function converter(node: SchemaTree): Convert {
+  const { element, children } = node;
+  if (element.logical_type?.type === "VARIANT") return asItIs;
+  if (isListLike(node)) return converter(children[0].children[0] ?? children[0]);
+  if (isMapLike(node)) {
+    const convert = converter(children[0].children[1]);
+    return everyMember(() => convert);
+  }
+  if (children.length > 0) {
+    const members = new Map(children.map((child) => [child.element.name, converter(child)]));
+    return everyMember((name) => members.get(name));
+  }
+  const own = ownReading(element);
+  if (!own) return asItIs;
+  Object.assign(element, { converted_type: undefined, logical_type: undefined });
+  return everyItem(own as Convert);
+}
+
+export function cellReader(column: SchemaTree): (value: unknown) => Cell {
+  const convert = converter(column);
+  return (value) => (value === null || value === undefined ? undefined : decoded(convert(value)));
+}

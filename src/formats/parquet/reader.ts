@@ -1,0 +1,64 @@
+import type { ByteSink } from "../../model/bytes.ts";
+import { LocusError, messageOf, systemCodeOf } from "../../model/errors.ts";
+import type { Input, Reader } from "../../model/reader.ts";
+import { type RowBlocks, RowBlockWriter, rowBlockTable } from "../containers/row-blocks.ts";
+import { cellReader, PARSERS } from "./cells.ts";
+
+const ROWS_PART = "rows";
+/** A file's name is not part of its content, so its one table always has this one. */
+const TABLE_NAME = "data";
+/** A row group may be the whole file, so it is decoded in slices of this many cells. */
+const SLICE_CELLS = 1 << 20;
+
+async function writeRows({ bytes, limits, progress }: Input, out: ByteSink): Promise<RowBlocks> {
+  const { parquetMetadataAsync, parquetRead, parquetSchema } = await import("hyparquet");
+  const { compressors } = await import("hyparquet-compressors");
+  const file = {
+    byteLength: bytes.size,
+    slice: (start: number, end = bytes.size) => new Uint8Array(bytes.read(start, end)).buffer,
+  };
+  const metadata = await parquetMetadataAsync(file);
+  const columns = parquetSchema(metadata).children;
+  const writer = new RowBlockWriter(
+    columns.map(({ element }) => element.name),
+    out,
+    limits,
+  );
+  const readers = columns.map(cellReader);
+  const sliceRows = Math.ceil(SLICE_CELLS / metadata.schema.length);
+  let groupStart = 0;
+  for (const group of columns.length > 0 ? metadata.row_groups : []) {
+    const groupEnd = groupStart + Number(group.num_rows);
+    for (let rowStart = groupStart; rowStart < groupEnd; rowStart += sliceRows) {
+      const rowEnd = Math.min(groupEnd, rowStart + sliceRows);
+      const onComplete = (rows: unknown[][]) => {
+        for (const row of rows) writer.add(readers.map((read, i) => read(row[i])));
+      };
+      await parquetRead({ file, metadata, compressors, parsers: PARSERS, utf8: false, rowStart, rowEnd, onComplete });
+      progress(rowEnd / (Number(metadata.num_rows) + 1));
+    }
+    groupStart = groupEnd;
+  }
+  return writer.finish();
+}
+
+export const reader: Reader = {
+  revision: 1,
+
+  async build(_, input, out) {
+    if (input.bytes.read(Math.max(0, input.bytes.size - 4), input.bytes.size).toString() === "PARE")
+      throw new LocusError("password-required", "the Parquet file is encrypted; save a copy that is not");
+    return writeRows(input, out).catch((error) => {
+      if (error instanceof LocusError || systemCodeOf(error) || error?.name === "DamagedIndex") throw error;
+      throw new LocusError(
+        "damaged-file",
+        `the Parquet file cannot be read (${messageOf(error)}); fetch or save it again`,
+      );
+    });
+  },
+
+  async open(input) {
+    const table = rowBlockTable(await input.index<RowBlocks>(ROWS_PART));
+    return { layout: "sheets", tables: async () => [{ name: TABLE_NAME, open: async () => table }] };
+  },
+};

@@ -1,0 +1,110 @@
+import Sqlite from "better-sqlite3";
+import { type ByteSink, type ByteSource, chunksOf, sliceOf } from "../../model/bytes.ts";
+import { LocusError } from "../../model/errors.ts";
+import type { Input, Reader } from "../../model/reader.ts";
+import { ScratchFile } from "../../model/scratch-file.ts";
+import { type RowBlocks, RowBlockWriter, rowBlockTable } from "../containers/row-blocks.ts";
+import { cellReader, type SqliteValue } from "./cells.ts";
+
+const LIST_PART = "list";
+const TABLE_PART = "table-";
+/** The header's two format versions: 1 for a rollback journal, 2 for a write-ahead log. */
+const VERSIONS_AT = 18;
+const WAL = 2;
+const PROGRESS_ROWS = 4096;
+
+const WAL_WARNING =
+  "the database keeps a write-ahead log; changes that are still in its -wal file are not seen until a checkpoint";
+
+// Views are left out: one may give other rows each time it is run, which a version must not.
+const TABLES = `select s.name from sqlite_schema s join pragma_table_list l on l.name = s.name and l.schema = 'main'
+  where s.type = 'table' and l.type in ('table', 'virtual') and s.name not like 'sqlite\\_%' escape '\\' order by s.rowid`;
+
+const quotedName = (name: string) => `"${name.replaceAll('"', '""')}"`;
+
+/** Runs `work` on a copy, so that SQLite neither locks the stored file nor looks for a log beside it. */
+function withDatabase<Result>(bytes: ByteSource, work: (db: Sqlite.Database) => Result): Result {
+  let db: Sqlite.Database | undefined;
+  let copy: ScratchFile | undefined;
+  try {
+    copy = new ScratchFile((path) => {
+      db = new Sqlite(path, { readonly: true });
+    });
+    copy.write(Buffer.concat([bytes.read(0, VERSIONS_AT), Buffer.of(1, 1)]));
+    for (const chunk of chunksOf(sliceOf(bytes, VERSIONS_AT + 2))) copy.write(chunk);
+    return work((db as Sqlite.Database).exec("pragma trusted_schema = off; pragma cell_size_check = on"));
+  } catch (error) {
+    if (!(error instanceof Sqlite.SqliteError) || !/^SQLITE_(?:CORRUPT|NOTADB|ERROR)/.test(error.code)) throw error;
+    throw new LocusError(
+      "damaged-file",
+      `the database cannot be read (${error.message}); if it is damaged or encrypted, copy it again with its own program`,
+    );
+  } finally {
+    db?.close();
+    copy?.close();
+  }
+}
+
+/** A virtual table whose module is missing cannot be read, and is named in a warning. */
+function listTables(db: Sqlite.Database) {
+  const list = { tables: [] as string[], warnings: [] as string[] };
+  for (const name of db.prepare<[], string>(TABLES).pluck().all()) {
+    try {
+      db.prepare(`select * from ${quotedName(name)}`);
+      list.tables.push(name);
+    } catch (error) {
+      if (!(error instanceof Sqlite.SqliteError) || error.code !== "SQLITE_ERROR") throw error;
+      list.warnings.push(`the table '${name}' is left out: ${error.message}`);
+    }
+  }
+  return list;
+}
+
+function writeTable(db: Sqlite.Database, name: string, input: Input, out: ByteSink): RowBlocks {
+  // An index that covers every column would give the rows in its own order.
+  const select = db
+    .prepare<[], SqliteValue[]>(`select * from ${quotedName(name)} not indexed`)
+    .raw()
+    .safeIntegers();
+  const count = Number(
+    db
+      .prepare(`select count(*) from ${quotedName(name)}`)
+      .pluck()
+      .get(),
+  );
+  const columns = select.columns();
+  const readers = columns.map(({ type }) => cellReader(type));
+  const writer = new RowBlockWriter(
+    columns.map((column) => column.name),
+    out,
+    input.limits,
+  );
+  let done = 0;
+  for (const row of select.iterate()) {
+    writer.add(row.map((value, i) => readers[i](value)));
+    if (++done % PROGRESS_ROWS === 0) input.progress(done / (count + 1));
+  }
+  return writer.finish();
+}
+
+type List = ReturnType<typeof listTables>;
+
+export const reader: Reader = {
+  revision: 1,
+
+  async build(part, input, out) {
+    if (part === LIST_PART) return withDatabase(input.bytes, listTables);
+    const { tables } = (await input.index<List>(LIST_PART)).summary;
+    return withDatabase(input.bytes, (db) => writeTable(db, tables[Number(part.slice(TABLE_PART.length))], input, out));
+  },
+
+  async open(input) {
+    const { tables, warnings } = (await input.index<List>(LIST_PART)).summary;
+    const entries = tables.map((name, position) => ({
+      name,
+      open: async () => rowBlockTable(await input.index<RowBlocks>(TABLE_PART + position)),
+    }));
+    const logged = input.bytes.read(VERSIONS_AT, VERSIONS_AT + 1)[0] === WAL;
+    return { layout: "sheets", warnings: logged ? [...warnings, WAL_WARNING] : warnings, tables: async () => entries };
+  },
+};
