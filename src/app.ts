@@ -12,6 +12,7 @@ import { SharedBlobs } from "./registry/shared-blobs.ts";
 import type { StateFolder } from "./registry/state-folder.ts";
 import { openStores } from "./registry/stores.ts";
 import { hashOf } from "./registry/tokens.ts";
+import { Repeats } from "./routes/repeats.ts";
 import { Tally } from "./routes/traffic.ts";
 import type { Site } from "./routes/visit.ts";
 
@@ -37,6 +38,7 @@ function siteOf(config: Config, gateway: Gateway): Site {
     gateway,
     basePath: linkBaseOf(config),
     tally: new Tally(),
+    repeats: new Repeats(gateway.registry, config.cacheBytes / 16, () => gateway.answers.hits++),
     cors,
     limits,
     onError,

@@ -5,6 +5,7 @@ import { getRequestListener } from "@hono/node-server";
 import type { App } from "./app.ts";
 import { DEFAULT_RATE_LIMIT, isExposed, logsRequests } from "./config.ts";
 import { LocusError, systemCodeOf } from "./model/errors.ts";
+import type { Onward } from "./routes/repeats.ts";
 import { routerFor } from "./routes/router.ts";
 import { REQUEST_ID, Traffic } from "./routes/traffic.ts";
 
@@ -48,7 +49,11 @@ async function trafficOf({ config, site }: App): Promise<Traffic> {
 
 async function listenerFor(app: App, isDraining: () => boolean): Promise<RequestListener> {
   const traffic = await trafficOf(app);
-  const route = getRequestListener(routerFor(app.site).fetch);
+  const routed = getRequestListener(routerFor(app.site).fetch);
+  const route: Onward = (request, response, id) => {
+    request.headers[REQUEST_ID] = id;
+    void routed(request, response.setHeader(REQUEST_ID, id));
+  };
   const [sentBase, linkBase] = [app.config.basePath, app.site.basePath];
   return (request, response) => {
     if (isDraining()) response.shouldKeepAlive = false;
@@ -57,9 +62,7 @@ async function listenerFor(app: App, isDraining: () => boolean): Promise<Request
     // Routes meet a path as the client wrote it, before the proxy changed its start.
     if (sentBase !== linkBase && request.url?.startsWith(sentBase))
       request.url = linkBase + request.url.slice(sentBase.length);
-    request.headers[REQUEST_ID] = id;
-    response.setHeader(REQUEST_ID, id);
-    void route(request, response);
+    app.site.repeats.serve(request, response, id, route);
   };
 }
 

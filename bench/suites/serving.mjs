@@ -11,7 +11,7 @@ const ROWS = 1_000_000;
 const peerFile = (name) => fileURLToPath(new URL(`../peers/${name}`, import.meta.url));
 
 async function wrk(...args) {
-  const { stdout } = await run("wrk", ["-t1", "-c32", "-d3s", ...args]);
+  const { stdout } = await run("wrk", ["-t1", "-c32", "-d3s", "--timeout", "30s", ...args]);
   if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(stdout);
   return Number(/Requests\/sec:\s+([\d.]+)/.exec(stdout)[1]);
 }

@@ -32,7 +32,7 @@ function rangeIn(header: string | undefined, size: number): { start: number; end
 }
 
 /** Sends the stored file, or one range of it. */
-export async function sendOriginal(visit: Visit, target: Target, own: HeaderValues): Promise<Response> {
+export async function sendOriginal(visit: Visit, target: Target, own?: HeaderValues): Promise<Response> {
   const { site, header, method } = visit;
   const { gateway } = site;
   const { id, version, path = "" } = target;

@@ -36,7 +36,7 @@ function nextPage({ site, search }: Visit, target: Target, offset: number): stri
 }
 
 /** Answers with the values that a target selects. `own` headers beat the usual ones. */
-export async function sendValues(visit: Visit, target: Target, own: HeaderValues = {}): Promise<Response> {
+export async function sendValues(visit: Visit, target: Target, own?: HeaderValues): Promise<Response> {
   const { version, link } = target;
   const question = questionFor(visit, target);
   if (question.outputs[0] === "original" && !link) return sendOriginal(visit, target, own);
@@ -53,7 +53,12 @@ export async function sendValues(visit: Visit, target: Target, own: HeaderValues
   const { offset = 0, limit = 0 } = question.options;
   if (reply.more && limit > 0)
     headers.link = [nextPage(visit, target, offset + limit), headers.link].filter(Boolean).join(", ");
-  return sendReply(visit, reply, headers, { modified: version.servedAt, sharesSecond: version.sharesSecond });
+  const response = await sendReply(visit, reply, headers, {
+    modified: version.servedAt,
+    sharesSecond: version.sharesSecond,
+  });
+  if (!own) visit.site.repeats.note(visit, target, reply, response);
+  return response;
 }
 
 async function sendFollowed(asked: Visit, earlier: Target): Promise<Response> {

@@ -27,6 +27,7 @@ function visitOf(site: Site, context: Context<Env>): Visit {
   const target = targetOf(req.raw, incoming);
   const mark = target.indexOf("?");
   const search = mark < 0 ? "" : target.slice(mark + 1);
+  const consulted: string[] = [];
   return {
     site,
     method: req.raw.method,
@@ -34,7 +35,11 @@ function visitOf(site: Site, context: Context<Env>): Visit {
     search,
     query: new URLSearchParams(search),
     signal: () => req.raw.signal,
-    header: incoming ? (name) => incoming.headers[name]?.toString() : (name) => req.header(name),
+    header(name) {
+      consulted.push(name);
+      return incoming ? incoming.headers[name]?.toString() : req.header(name);
+    },
+    consulted,
     param: (name) => req.param(name)?.replaceAll("\0", "\ufffd") ?? "",
     // A refusal in the middle of a body must leave the connection open, for the client to read why.
     body: () => incoming?.iterator({ destroyOnReturn: false }) ?? req.raw.body ?? (async function* () {})(),

@@ -2,6 +2,7 @@ import type { Gateway } from "../gateway/gateway.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Grant } from "../model/resource.ts";
 import type { Sample } from "./metrics.ts";
+import type { Repeats } from "./repeats.ts";
 import type { Tally } from "./traffic.ts";
 
 /** What the routes serve, and how. */
@@ -19,6 +20,7 @@ export interface Site {
   /** Told of every failure that was not foreseen. */
   readonly onError: (error: unknown, requestId?: string) => void;
   readonly tally: Tally;
+  readonly repeats: Repeats;
   /** The measurements of every serving process, where there are several. */
   readonly allSamples?: () => Promise<Sample[]>;
 }
@@ -37,6 +39,8 @@ export interface Visit {
   /** Fires when the client leaves. */
   signal(): AbortSignal;
   header(name: string): string | undefined;
+  /** The names that `header` has been given so far. */
+  readonly consulted: readonly string[];
   /** A named segment of the route's path. */
   param(name: string): string;
   body(): AsyncIterable<Uint8Array>;

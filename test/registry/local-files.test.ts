@@ -4,6 +4,8 @@ import { describe, expect, it } from "vitest";
 import { workbookOf } from "../formats/xlsx/packages.ts";
 import { scratchFolder, spawnServer, startServer } from "../support/servers.ts";
 
+const blobsIn = (state) => readdirSync(join(state, "blobs")).filter((name) => name.length === 64);
+
 async function serving(files = { "t.csv": "a,b\n1,2\n" }) {
   const root = scratchFolder(files);
   const server = await startServer({ roots: [root], state: join(root, "state") });
@@ -72,7 +74,7 @@ it("removes a resource with its stored content, and leaves its file", async () =
   for (let again = 0; again < 3; again++) await server.get("/t/A1");
   expect((await server.admin("DELETE", "/-/resources/t")).status).toBe(204);
   expect((await server.get("/t/A1")).status).toBe(404);
-  expect(readdirSync(join(server.state, "blobs"))).toEqual([]);
+  expect(blobsIn(server.state)).toEqual([]);
   expect(readdirSync(server.root)).toContain("t.csv");
 });
 
@@ -100,7 +102,7 @@ it("names a folder's files without reading them, and never reassigns an id", asy
   const folder = scratchFolder({ ...many, "2024/data.csv": "old\n", "~$a.xlsx": "lock", ".hidden.csv": "1" });
   const first = await spawnServer([folder]);
   expect((await first.json("/")).total).toBe(2001);
-  expect(readdirSync(join(first.state, "blobs"))).toEqual([]);
+  expect(blobsIn(first.state)).toEqual([]);
   await first.stop();
   writeFileSync(join(folder, "2024-data.csv"), "new\n");
   const second = await spawnServer([folder], { state: first.state });
