@@ -33,7 +33,7 @@ export async function timed(work) {
 }
 
 /** The resident memory of a process and its children, in MB. Linux only. */
-function residentMb(pid) {
+export function residentMb(pid) {
   try {
     const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
     const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").split(" ").filter(Boolean);
@@ -96,10 +96,11 @@ export async function startLocus({ args = [], state, settleMs = 2000 } = {}) {
       sample();
       return { idleMb, peakMb, result };
     },
-    async stop() {
-      agent.destroy();
-      child.kill();
+    async stop(signal) {
+      if (!signal) agent.destroy();
+      child.kill(signal);
       await once(child, "exit");
+      agent.destroy();
       if (!state) rmSync(folder, { recursive: true, force: true });
     },
   };
@@ -139,7 +140,8 @@ export function report(work, { samples, unit = "×", detail = "", atLeast, atMos
   const value = median(samples);
   const spread = samples.length > 1 ? ` (${figure(Math.min(...samples))} to ${figure(Math.max(...samples))})` : "";
   const met = !(value < atLeast || value > atMost);
-  const goal = atLeast === undefined ? atMost && `at most ${atMost}${unit}` : `at least ${atLeast}${unit}`;
+  const goal =
+    atLeast === undefined ? atMost !== undefined && `at most ${atMost}${unit}` : `at least ${atLeast}${unit}`;
   const verdict = goal ? `; goal ${goal}: ${met ? "met" : "MISSED"}` : "";
   console.log(`  ${work}: ${figure(value)}${unit}${spread}${verdict}${detail && `; ${detail}`}`);
   if (!met) process.exitCode = 1;
