@@ -25,6 +25,7 @@ if (process.argv.includes("--force") || sources.some((file) => changedAt(file) >
   rmSync("dist", { recursive: true, force: true });
   run("npx tsc --noCheck");
   run("node scripts/assemble.mjs");
+  await import("./bundle-ui.mjs");
   chmodSync("dist/cli/main.js", 0o755);
   writeFileSync(STAMP, "");
 }

@@ -2,7 +2,7 @@ import querystring from "node:querystring";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { type App, openApp } from "../app.ts";
-import { type Config, DEFAULTS, logsRequests } from "../config.ts";
+import { type Config, DEFAULTS, isLoopback, logsRequests } from "../config.ts";
 import { formatOfName } from "../formats/detect.ts";
 import { errorLogger, LineBuffer } from "../log.ts";
 import { hashOf } from "../registry/tokens.ts";
@@ -39,6 +39,14 @@ function printExamples(url: string, named: readonly { id: string; path: string }
   });
   const rest = named.length > MOST_EXAMPLES ? `${named.length - MOST_EXAMPLES} more` : "the list";
   printTable([...rows, ["", rest, `curl ${url}/`]]);
+}
+
+/** The output of a server that others can reach goes to a log, which must hold no secret. */
+async function signInCode({ config, site, registry }: App): Promise<string | undefined> {
+  const isLocal = isLoopback(config.host) && !config.publicUrl && !logsRequests(config);
+  if (!site.adminTokenHash || !(process.stdout.isTTY || isLocal)) return undefined;
+  // A server on a full disk must still start.
+  return registry.sessions.invite(site.adminTokenHash).catch(() => undefined);
 }
 
 /** Resolves at the first signal to stop, with the time that running requests then have. */
@@ -93,13 +101,17 @@ export async function serve(given: string[], options: Options): Promise<void> {
   try {
     const paths = given.length === 0 && options.samples ? [SAMPLES] : given.map(userPath);
     const named = paths.length > 0 ? await nameFiles(app, paths) : [];
+    const code = await signInCode(app);
     const server = cluster
       ? await app.close().then(() => cluster.startProcesses(config.workers, lines.add))
       : await listen(app);
     void stopWhen(signalled(), server, lines);
     console.log(`Locus is listening on ${server.url}\n`);
-    printExamples(config.publicUrl ? new URL(config.publicUrl).origin + app.site.basePath : server.url, named);
+    const url = config.publicUrl ? new URL(config.publicUrl).origin + app.site.basePath : server.url;
+    printExamples(url, named);
     if (!config.adminToken) console.log(`\nThe admin token is in ${app.state.adminToken}`);
+    if (code)
+      console.log(`\nTo sign in with a browser, open this link once within an hour:\n  ${url}/-/session#${code}`);
   } catch (error) {
     await app.close();
     throw error;

@@ -9,6 +9,7 @@ import type { DocumentRef } from "./document-ref.ts";
 import { downloadStem, picturesOf, rowCounter, surveyed } from "./downloads.ts";
 import { type Asked, everyTable, oneTable } from "./frames.ts";
 import type { Library } from "./library.ts";
+import { briefSequence } from "./node-briefs.ts";
 import { originalOf } from "./originals.ts";
 import { pageOf } from "./paging.ts";
 import { type Answer, isQuery, type Question } from "./question.ts";
@@ -116,7 +117,10 @@ export async function answer(
     findings,
     pace,
     uriOf: addresser(question),
-    valuesIn: (parts) => (signing ? withoutTargets(valueSequence(parts, pace)) : valueSequence(parts, pace)),
+    valuesIn(parts) {
+      if (question.options.nodes) return briefSequence(question.options.nodes, parts, pace);
+      return signing ? withoutTargets(valueSequence(parts, pace)) : valueSequence(parts, pace);
+    },
   };
   await findings.at(0);
   let refusal: LocusError | undefined;

@@ -3,7 +3,7 @@ import { PROSE_KINDS } from "../model/document.ts";
 import { LocusError } from "../model/errors.ts";
 import { sectionsOf } from "../model/paths.ts";
 import { segmentFor } from "../model/segments.ts";
-import type { PlacedTable } from "../model/selection.ts";
+import type { CellsPart, PlacedTable } from "../model/selection.ts";
 import { placeTable, rangeNames, type TableList, tablePrefix } from "../model/table-paths.ts";
 import { wholeOf } from "../query/layout.ts";
 import type { Scope } from "./scope.ts";
@@ -35,11 +35,12 @@ async function describeRecords(scope: Scope, placed: PlacedTable, thorough: bool
 }
 
 async function describeTable(scope: Scope, list: TableList, position: number, base: string) {
-  const { name, hidden } = list.entries[position - 1];
+  const { name, hidden, after } = list.entries[position - 1];
   const entry = {
     uri: `${base}/${tablePrefix(list, position)}`.replace(/(?<=tables\/.*)\/$/, ""),
     name,
     hidden: hidden || undefined,
+    after,
   };
   const thorough = scope.options.types === "infer" || scope.ref.size <= SMALL_FILE_BYTES;
   if (position > MOST_DETAILED_TABLES || (!thorough && list.layout !== "single")) return entry;
@@ -54,6 +55,20 @@ async function describeTable(scope: Scope, list: TableList, position: number, ba
     if (!(error instanceof LocusError) || error.status >= 500) throw error;
     return { ...sized, problem: error.message };
   }
+}
+
+/** The table that some cells are in, whatever the file's size, and which of its cells they are. */
+export async function describeCells(scope: Scope, part: CellsPart, base: string) {
+  const { name, table, prefix, area } = part;
+  return {
+    uri: `${base}/${scope.prefix}${prefix}`.slice(0, prefix === "" ? undefined : -1),
+    name,
+    rowCount: table.rowCount,
+    columnCount: table.columnCount,
+    ref: refOf(wholeOf(table)),
+    selected: refOf(area),
+    ...(await describeRecords(scope, part, false)),
+  };
 }
 
 /** What a document holds, with an address for each part. `base` is the document's own address. */

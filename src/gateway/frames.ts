@@ -73,7 +73,7 @@ function valueTable(parts: AsyncIterable<Found> | Iterable<Found>, asked: Asked,
 export async function oneTable(asked: Asked, taste = PLAIN): Promise<RowList> {
   const { question, findings } = asked;
   const first = await findings.at(0);
-  if (question.options.shape === "values") return valueTable(findings, asked, taste);
+  if (question.options.shape === "values" || question.options.nodes) return valueTable(findings, asked, taste);
   if (!first) return { width: 0, async *from() {} };
   if (isTabular(first)) {
     if (await findings.at(1)) throw severalTables();

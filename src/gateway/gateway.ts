@@ -3,13 +3,15 @@ import { AnswerCache, type Coding, type Representation, represent } from "../cac
 import { DamagedIndex } from "../cache/index-file.ts";
 import type { Followed } from "../follow/follow.ts";
 import { formatNamed } from "../formats/list.ts";
+import { digestOf } from "../model/digest.ts";
 import type { Version } from "../model/resource.ts";
 import type { Registry } from "../registry/registry.ts";
 import { outputNamed } from "../render/outputs.ts";
 import type { DiffQuestion, Selector } from "./change-lists.ts";
 import { describe } from "./description.ts";
-import { type DocumentRef, fileRef } from "./document-ref.ts";
+import { type DocumentRef, fileRef, keyPrefixOf } from "./document-ref.ts";
 import { piecesOf } from "./jobs.ts";
+import { describePart } from "./part-description.ts";
 import type { AnswerHead, Question, ReadOptions } from "./question.ts";
 import { Scope } from "./scope.ts";
 import { Watches } from "./watches.ts";
@@ -17,8 +19,10 @@ import type { Runner } from "./worker-pool.ts";
 import { only, type Workshop } from "./workshop.ts";
 
 export { CODINGS, type Coding } from "../cache/answers.ts";
+export { formatOfName } from "../formats/detect.ts";
 export type { Link } from "../registry/links.ts";
 export { type Registry, unknownResource } from "../registry/registry.ts";
+export { SESSION_SECONDS } from "../registry/sessions.ts";
 export { hashOf, type Token } from "../registry/tokens.ts";
 export { LATEST, unknownVersion } from "../registry/versions.ts";
 
@@ -136,21 +140,37 @@ export class Gateway {
 
   /** What a version holds. `base` is its address. */
   describe(version: Version, base: string, options: ReadOptions) {
+    return this.inScope(version, options, (scope) => describe(scope, base));
+  }
+
+  /** The same of the table, or the file inside it, that a path leads to. */
+  describePart(version: Version, base: string, path: string, options: ReadOptions): Promise<object> {
+    return this.inScope(version, options, (scope) => describePart(scope, base, path));
+  }
+
+  /** How far the indexing of a resource's newest content has come. Undefined if none is under way here. */
+  async progressOf(id: string): Promise<number | undefined> {
+    const sha256 = await this.registry.newestContent(id);
+    return [...this.workshop.builds.values()].find(({ key }) => sha256 && key.startsWith(keyPrefixOf(sha256)))
+      ?.fraction;
+  }
+
+  private inScope<Result>(version: Version, options: ReadOptions, use: (scope: Scope) => Promise<Result>) {
     const { library } = this.workshop;
     const letGo = this.registry.blobs.hold(version.sha256);
     const work = async () => {
       const ref = await this.refOf(version);
-      return describe(new Scope(library, ref, await library.open(ref), options), base);
+      return use(new Scope(library, ref, await library.open(ref), options));
     };
     return this.workshop.mending(work).finally(letGo);
   }
 
   /** Gives a text that is already at hand its ETag and coding. */
-  represent(mediaType: string, text: string, coding?: Coding): Promise<Reply> {
+  represent(mediaType: string, text: string | Uint8Array, coding?: Coding): Promise<Reply> {
     async function* pieces() {
       yield Buffer.from(text);
     }
-    return represent(text, async () => ({ head: { mediaType }, pieces: pieces() }), coding);
+    return represent(digestOf(text), async () => ({ head: { mediaType }, pieces: pieces() }), coding);
   }
 
   /** Keeps a version's blob for as long as a job reads it. */

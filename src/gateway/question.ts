@@ -3,11 +3,13 @@ import type { Render } from "../model/table.ts";
 import type { Shape } from "../model/view.ts";
 import type { Body } from "../render/output.ts";
 import type { OutputName } from "../render/outputs.ts";
+import type { NodeList } from "./node-briefs.ts";
 
 /** The parameters that shape an answer. Each is spelled as in a request. */
 export interface ReadOptions extends TableSettings {
   readonly xpath?: string;
   readonly css?: string;
+  readonly nodes?: NodeList;
   readonly shape?: Shape;
   readonly render?: Render;
   readonly types?: "infer" | "none";

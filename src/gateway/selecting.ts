@@ -127,7 +127,7 @@ async function* selectMembers(scope: Scope, path: string): AsyncGenerator<Found>
   });
 }
 
-async function* selectIn(scope: Scope, path: string): AsyncGenerator<Found> {
+export async function* selectIn(scope: Scope, path: string): AsyncGenerator<Found> {
   const { document, options } = scope;
   if (document.files && /^files(\/|$)/.test(path)) return yield* selectMembers(scope, path.slice("files/".length));
   if (document.files && (path === "" || path === "*") && sectionsOf(document).length === 1)

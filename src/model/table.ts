@@ -36,6 +36,8 @@ export interface Table {
   rows(area: Area, render?: Render): Iterable<readonly Row[]>;
   /** A cell's non-blank paragraphs, in tables whose cells have them. */
   paragraphs?(row: number, column: number): readonly string[];
+  /** Where a cell's text is drawn on its page. */
+  box?(row: number, column: number): readonly number[] | undefined;
   /**
    * A hash of each cell's text, by column and then row, 0 for an empty cell, at much less than the cost of `rows`.
    * The hashes compare only with others from this member.
@@ -49,6 +51,8 @@ export interface TableEntry {
   /** A sheet's name or a table's title. */
   readonly name?: string;
   readonly hidden?: boolean;
+  /** How many of a document's paragraphs stand before it. */
+  readonly after?: number;
   open(): Promise<Table>;
 }
 

@@ -28,6 +28,8 @@ export interface Tree {
   select(query: TreeQuery): TreeResult;
   /** The node as a result, with its canonical path. */
   value(node: NodeId): Value;
+  /** The `type` that its value has. */
+  kind(node: NodeId): string;
   /** The canonical path alone. */
   path(node: NodeId): string;
   parent(node: NodeId): NodeId | undefined;

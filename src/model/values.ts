@@ -23,7 +23,9 @@ function* cellValues({ table, area, prefix, paragraphs }: CellsPart, render: Ren
         if (value === undefined) continue;
         const path = starts[i] + number;
         if (!paragraphs) {
-          values.push({ path, value, extra: spans.size > 0 ? spans.get(path) : undefined });
+          const span = spans.size > 0 ? spans.get(path) : undefined;
+          const box = table.box?.(number, area.left + i);
+          values.push({ path, value, extra: box ? { ...span, box } : span });
           continue;
         }
         const texts = table.paragraphs?.(number, area.left + i).slice(paragraphs.first - 1, paragraphs.last) ?? [];

@@ -46,6 +46,9 @@ const registered = (resource: Resource | undefined) =>
 
 /** Takes content from a source into service, if it can be read. */
 export class Intake {
+  /** The hash of each content that is being examined, by resource. */
+  readonly arriving = new Map<string, string>();
+
   constructor(
     private readonly database: Database,
     private readonly blobs: BlobKeeper,
@@ -66,6 +69,7 @@ export class Intake {
   async admit(before: Resource | undefined, next: Resource, snapshot: Snapshot): Promise<Resource> {
     const { sha256 } = snapshot.blob;
     const letGo = this.blobs.hold(sha256);
+    this.arriving.set(next.id, sha256);
     try {
       const content = await this.examine(next, snapshot, before?.source.kind === next.source.kind);
       await snapshot.blob.durable();
@@ -75,6 +79,7 @@ export class Intake {
       await this.blobs.release(sha256).catch(() => {});
       throw error;
     } finally {
+      this.arriving.delete(next.id);
       letGo();
     }
   }

@@ -14,6 +14,7 @@ import type { Registration } from "./registration.ts";
 import { Remembered } from "./remembered.ts";
 import { confine, realPath, requireAllowed } from "./roots.ts";
 import { canonicalJson, loadResource, randomName } from "./rows.ts";
+import { Sessions } from "./sessions.ts";
 import { withinLimit } from "./sizes.ts";
 import { Tokens } from "./tokens.ts";
 import { Turns } from "./turns.ts";
@@ -56,6 +57,7 @@ export class Registry {
   readonly versions: Versions;
   readonly tokens: Tokens;
   readonly links: Links;
+  readonly sessions: Sessions;
   private readonly remembered: Remembered<Resource | undefined>;
   private readonly turns = new Turns();
   private readonly intake: Intake;
@@ -67,6 +69,7 @@ export class Registry {
     this.versions = new Versions(this.database, this.blobs);
     this.tokens = new Tokens(this.database);
     this.links = new Links(this.database);
+    this.sessions = new Sessions(this.database);
     this.remembered = new Remembered(this.database);
     this.intake = new Intake(this.database, this.blobs, options);
     this.freshness = new Freshness(this.intake, this.turns, (id) => this.find(id), options.onError);
@@ -74,6 +77,11 @@ export class Registry {
 
   async find(id: string): Promise<Resource | undefined> {
     return ID_PATTERN.test(id) ? this.remembered.get(id, () => loadResource(this.database.read, id)) : undefined;
+  }
+
+  /** The hash of the content that is being taken in under an id, or else of its current one. */
+  async newestContent(id: string): Promise<string | undefined> {
+    return this.intake.arriving.get(id) ?? (await this.find(id))?.current?.sha256;
   }
 
   async require(id: string): Promise<Resource> {
@@ -195,7 +203,8 @@ export class Registry {
     return snapshot ? this.intake.admit(before, next, snapshot) : this.intake.save(before, next);
   }
 
-  private async changed(before: Resource | undefined, patch: unknown, asker: Asker): Promise<Resource> {
+  /** The resource as a patch would leave it. Nothing is stored. */
+  async changed(before: Resource | undefined, patch: unknown, asker: Asker): Promise<Resource> {
     const { registrationFrom } = await import("./registration.ts");
     const { id = randomName(), path, url, headers, ...rest } = registrationFrom(registrationOf(before), patch);
     const { formats } = this.options.inspector;

@@ -56,6 +56,8 @@ export interface Tables {
     created_at: number;
     expires_at: number | null;
   };
+  /** Browsers' sessions and sign-in codes. Losing them only signs people out. */
+  sessions: { hash: string; kind: string; token_hash: string; expires_at: number };
   links: { id: string; secret: string; resource: string; address: string; created_at: number; expires_at: number };
 }
 
@@ -71,6 +73,7 @@ export const IS_COPIED: Record<keyof Tables, boolean> = {
   named_files: true,
   tokens: true,
   links: true,
+  sessions: false,
 };
 
 type Column = "text" | "text?" | "number" | "number?";
@@ -108,6 +111,7 @@ async function createFirstTables(db: Kysely<Tables>): Promise<void> {
     ...{ created_at: "number", expires_at: "number?" },
   });
   await db.schema.createIndex("tokens_by_hash").unique().on("tokens").column("hash").execute();
+  await createTable(db, "sessions", ["hash"], { hash: "text", kind: "text", token_hash: "text", expires_at: "number" });
   await createTable(db, "links", ["id"], {
     ...{ id: "text", secret: "text", resource: "text", address: "text", created_at: "number", expires_at: "number" },
   });

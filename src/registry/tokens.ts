@@ -60,9 +60,8 @@ export class Tokens {
     if (numDeletedRows === 0n) throw new LocusError("not-found", `no token has the id '${id}'`);
   }
 
-  /** Undefined for a secret that is unknown, revoked or expired. */
-  async withSecret(secret: string): Promise<Token | undefined> {
-    const hash = hashOf(secret);
+  /** Undefined for a token that is unknown, revoked or expired. */
+  async withHash(hash: string): Promise<Token | undefined> {
     const token = await this.remembered.get(hash, async () => {
       const row = await this.database.read.selectFrom("tokens").selectAll().where("hash", "=", hash).executeTakeFirst();
       return row && tokenFrom(row);

@@ -37,6 +37,12 @@ export const OUTPUTS = {
     prefersGrid: true,
     load: async () => (await import("./text.ts")).text,
   },
+  html: {
+    mediaTypes: ["text/html"],
+    extension: "html",
+    prefersGrid: true,
+    load: async () => (await import("./html.ts")).html,
+  },
   xlsx: {
     mediaTypes: ["application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"],
     extension: "xlsx",

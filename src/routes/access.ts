@@ -23,13 +23,17 @@ function secretIn(authorization: string): string | undefined {
   return scheme.toLowerCase() === "bearer" ? credentials : undefined;
 }
 
+/** What the token with this hash allows. Undefined if it is unknown, revoked or expired. */
+export async function grantWithHash(site: Site, hash: string): Promise<Grant | undefined> {
+  if (site.adminTokenHash && timingSafeEqual(Buffer.from(hash), Buffer.from(site.adminTokenHash))) return EVERYTHING;
+  return site.gateway.registry.tokens.withHash(hash);
+}
+
 /** Other schemes than Bearer are some proxy's business. A token that is wrong is refused, wherever it is sent. */
 export async function grantFor(site: Site, authorization: string): Promise<Grant | undefined> {
   const secret = secretIn(authorization);
   if (secret === undefined) return undefined;
-  if (site.adminTokenHash && timingSafeEqual(Buffer.from(hashOf(secret)), Buffer.from(site.adminTokenHash)))
-    return EVERYTHING;
-  const token = await site.gateway.registry.tokens.withSecret(secret);
+  const token = await grantWithHash(site, hashOf(secret));
   if (!token) throw new LocusError("unauthorized", "the token is unknown, revoked or expired");
   return token;
 }

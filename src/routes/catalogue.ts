@@ -1,3 +1,4 @@
+import { formatOfName } from "../gateway/gateway.ts";
 import type { Fault, Resource } from "../model/resource.ts";
 import { mayManage } from "./access.ts";
 import { type Target, versionHeaders } from "./addresses.ts";
@@ -42,6 +43,15 @@ export async function sendDescription(visit: Visit, target: Target, own: HeaderV
   );
 }
 
+export async function sendPartDescription(visit: Visit, target: Target): Promise<Response> {
+  const { version, base, path = "" } = target;
+  const description = await visit.site.gateway.describePart(version, base, path, readOptions(visit.query));
+  return sendReply(visit, await documentReply(visit, "description", description), versionHeaders(visit, target), {
+    modified: version.servedAt,
+    sharesSecond: version.sharesSecond,
+  });
+}
+
 /** One page of the resources that the caller may list, with the `Link` header to the next. */
 export async function pageOfResources({ site, grant, query, path, search }: Visit, ownOnly = false) {
   const limit = Math.min(countParameter(query, "limit") ?? PAGE_RESOURCES, MOST_PAGE_RESOURCES);
@@ -62,11 +72,12 @@ export async function pageOfResources({ site, grant, query, path, search }: Visi
 async function list(visit: Visit): Promise<Response> {
   const { site, grant } = visit;
   const { total, resources, next, headers } = await pageOfResources(visit);
-  const entryOf = ({ id, meta, access, current, fault }: Resource) => ({
+  const entryOf = ({ id, meta, access, source, format, current, fault }: Resource) => ({
     uri: `${site.basePath}/${id}`,
     id,
     meta,
-    format: current?.format,
+    // A file is read when it is first asked for. Until then its name tells what to expect.
+    format: current?.format ?? format ?? (source.kind === "path" ? formatOfName(source.path)?.name : undefined),
     size: current?.size,
     readAt: isoTime(current?.createdAt),
     access: mayManage(grant, id) ? access : undefined,
@@ -96,5 +107,6 @@ export const LIST_ROUTE: Route = {
   path: "/",
   rule: "anyone",
   summary: "The resources that the caller may list",
+  page: true,
   handle: list,
 };

@@ -98,7 +98,14 @@ async function revokeLink(visit: Visit): Promise<Response> {
 }
 
 export const CREDENTIAL_ROUTES: readonly Route[] = [
-  { method: "GET", path: "/-/tokens", rule: "owner", summary: "The tokens, without their secrets", handle: listTokens },
+  {
+    method: "GET",
+    path: "/-/tokens",
+    rule: "owner",
+    summary: "The tokens, without their secrets",
+    page: true,
+    handle: listTokens,
+  },
   { method: "POST", path: "/-/tokens", rule: "owner", summary: "Make a token, shown this once", handle: createToken },
   { method: "DELETE", path: "/-/tokens/:token", rule: "owner", summary: "Revoke a token", handle: revokeToken },
   {
@@ -106,6 +113,7 @@ export const CREDENTIAL_ROUTES: readonly Route[] = [
     path: "/-/links",
     rule: "admin",
     summary: "The signed links that have not expired",
+    page: true,
     handle: listLinks,
   },
   { method: "POST", path: "/-/links", rule: "admin", summary: "Sign a link to one selection", handle: signLink },

@@ -21,18 +21,19 @@ export async function documentReply(visit: Visit, root: string, data: object, li
   const { site, query, header, path } = visit;
   const { outputs } = wantedOutputs(textParameter(query, "format"), header("accept"));
   const name = outputs.find(
-    (output) => output === "json" || output === "xml" || (listing && ROW_FORMATS.includes(output)),
+    (output) => output === "json" || output === "xml" || output === "html" || (listing && ROW_FORMATS.includes(output)),
   );
   if (!name) {
     const advice = listing
-      ? `json, xml, ${ROW_FORMATS.join(", ")}`
-      : "json and xml; for the file's content, add a slash to the address";
+      ? `json, xml, html, ${ROW_FORMATS.join(", ")}`
+      : "json, xml and html; for the file's content, add a slash to the address";
     throw new LocusError("not-acceptable", `the formats of this ${root} are ${advice}`);
   }
   const { mediaTypes, load } = outputNamed(name);
   let text = "";
   if (name === "json") text = jsonText(data);
   else if (name === "xml") text = (await import("../render/xml.ts")).dataXml(root, data);
+  else if (name === "html") text = (await import("../render/html.ts")).dataHtml(site.basePath + path, data);
   else if (listing) {
     async function* batches() {
       yield listing?.rows ?? [];

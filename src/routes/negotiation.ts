@@ -39,12 +39,16 @@ export interface Wanted {
 
 const ANYTHING: Wanted = { outputs: ["json"], named: false };
 
-/** A browser names XML only out of habit, and its user is better served by the default. */
+/** Browsers, and libraries that pose as one, name HTML and XML out of habit. Where there is no page, they get JSON. */
 const isBrowser = (accept: string) => /^\s*text\/html\s*,.*\*\/\*/.test(accept);
 
 /** Whether `format` names a file to save, which the bare id then gives in place of the description. */
 export const isDownload = (format: string | undefined): boolean =>
   OUTPUT_NAMES.some((name) => name === format?.toLowerCase() && outputNamed(name).download);
+
+/** Whether a browser is opening the address in a window or a frame, and no format is named. */
+export const wantsPage = (query: URLSearchParams, accept = ""): boolean =>
+  accept.startsWith("text/html,") && accept.includes("application/xhtml+xml") && !query.has("format");
 
 /** The output formats that a request allows. `format` beats `Accept`. */
 export function wantedOutputs(format: string | undefined, accept: string | undefined): Wanted {

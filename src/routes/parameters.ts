@@ -1,3 +1,4 @@
+import { NODE_LISTS } from "../gateway/node-briefs.ts";
 import type { ReadOptions } from "../gateway/question.ts";
 import { LocusError } from "../model/errors.ts";
 import { RENDERS } from "../model/table.ts";
@@ -14,6 +15,10 @@ export interface Parameter {
 export const READ_PARAMETERS: Record<keyof ReadOptions, Parameter> = {
   xpath: { about: "Any XPath 1.0 expression, in place of the path." },
   css: { about: "A CSS selector, in place of the path." },
+  nodes: {
+    about: "Nodes without their content: those selected, their children, or the way down to the first.",
+    takes: NODE_LISTS,
+  },
   shape: { about: "A list of addressed values, rows of cells, or objects keyed by header.", takes: SHAPES },
   render: { about: "A cell's value, its text as displayed, or its formula.", takes: RENDERS },
   types: { about: "Whether columns of text become numbers, booleans and dates.", takes: ["infer", "none"] },
@@ -40,6 +45,8 @@ export const ROUTE_PARAMETERS: Record<string, Parameter> = {
   follow: { about: "Finds the same thing in another version: latest, a version or a tag." },
   history: { about: "Lists the address's values in each version." },
   diff: { about: "Lists the changes from a pinned address to another version: latest, a version or a tag." },
+  describe: { about: "Describes the table, or the file inside a file, that the path leads to." },
+  embed: { about: "In a browser, a bare view for an iframe." },
   signature: { about: "The proof of a signed link." },
 };
 

@@ -2,7 +2,7 @@ import type { Question } from "../gateway/question.ts";
 import { LocusError } from "../model/errors.ts";
 import { withParameters } from "../model/signatures.ts";
 import { resolveTarget, signed, type Target, versionHeaders } from "./addresses.ts";
-import { sendDescription } from "./catalogue.ts";
+import { sendDescription, sendPartDescription } from "./catalogue.ts";
 import { sendDiff, sendHistory } from "./changes.ts";
 import { disposition, sendOriginal } from "./downloads.ts";
 import { selects, sequelOf } from "./following.ts";
@@ -77,6 +77,7 @@ async function read(visit: Visit): Promise<Response> {
   if (query.has("diff")) return sendDiff(visit, target, questionFor(visit, target));
   if (query.has("history")) return sendHistory(visit, target, questionFor(visit, target));
   if (query.has("follow")) return sendFollowed(visit, target);
+  if (query.has("describe") && target.path) return sendPartDescription(visit, target);
   const whole = isDownload(textParameter(query, "format"));
   return whole || selects(visit, target) ? sendValues(visit, target) : sendDescription(visit, target);
 }
@@ -87,5 +88,6 @@ export const READ_ROUTE: Route = {
   path: "/*",
   rule: "anyone",
   summary: "A resource's description, or the values at an address in it",
+  page: true,
   handle: read,
 };

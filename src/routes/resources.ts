@@ -125,10 +125,11 @@ export const RESOURCE_ROUTES: readonly Route[] = [
     path: "/-/resources",
     rule: "admin",
     summary: "The registrations, with their sources",
+    page: true,
     handle: list,
   },
   { method: "POST", path: "/-/resources", rule: "admin", summary: "Register a path or a URL", handle: register },
-  { method: "GET", path: "/-/resources/:id", rule: "manager", summary: "A registration", handle: show },
+  { method: "GET", path: "/-/resources/:id", rule: "manager", summary: "A registration", page: true, handle: show },
   { method: "PATCH", path: "/-/resources/:id", rule: "manager", summary: "Change a registration", handle: change },
   {
     method: "DELETE",

@@ -2,8 +2,11 @@ import type { IncomingMessage } from "node:http";
 import { type Context, Hono } from "hono";
 import { LocusError } from "../model/errors.ts";
 import { enforce, grantFor, requireKnownHost } from "./access.ts";
+import { wantsPage } from "./negotiation.ts";
+import { sendPage } from "./pages.ts";
 import { READ_ROUTE } from "./reading.ts";
 import { respond, sendProblem } from "./replies.ts";
+import { sessionGrant } from "./sessions.ts";
 import { ROUTES } from "./table.ts";
 import type { Route, Site, Visit } from "./visit.ts";
 
@@ -46,15 +49,23 @@ function visitOf(site: Site, context: Context<Env>): Visit {
   };
 }
 
-function handlerFor(site: Site, { rule, handle }: Pick<Route, "rule" | "handle">) {
+function handlerFor(site: Site, { rule, page, handle }: Pick<Route, "rule" | "page" | "handle">) {
+  async function answer(visit: Visit): Promise<Response> {
+    try {
+      enforce(rule, visit);
+      return await handle(visit);
+    } catch (error) {
+      return sendProblem(visit, error);
+    }
+  }
   return async (context: Context<Env>): Promise<Response> => {
     let visit = visitOf(site, context);
     try {
       requireKnownHost(site, visit.header("host"));
       const authorization = visit.header("authorization");
       if (authorization) visit = { ...visit, grant: await grantFor(site, authorization) };
-      enforce(rule, visit);
-      return await handle(visit);
+      if (!visit.grant && visit.header("cookie")) visit = { ...visit, grant: await sessionGrant(visit) };
+      return await (page && wantsPage(visit.query, visit.header("accept")) ? sendPage(visit, answer) : answer(visit));
     } catch (error) {
       return sendProblem(visit, error);
     }

@@ -1,8 +1,11 @@
+import { ASSET_ROUTE } from "./assets.ts";
 import { LIST_ROUTE } from "./catalogue.ts";
 import { CREDENTIAL_ROUTES } from "./credentials.ts";
+import { DRAFT_ROUTES } from "./drafts.ts";
 import { HEALTH_ROUTES } from "./health.ts";
 import { READ_ROUTE } from "./reading.ts";
 import { RESOURCE_ROUTES } from "./resources.ts";
+import { SESSION_ROUTES } from "./sessions.ts";
 import { VERSION_ROUTES } from "./versions.ts";
 import type { Route } from "./visit.ts";
 
@@ -13,5 +16,8 @@ export const ROUTES: readonly Route[] = [
   ...RESOURCE_ROUTES,
   ...VERSION_ROUTES,
   ...CREDENTIAL_ROUTES,
+  ...DRAFT_ROUTES,
+  ...SESSION_ROUTES,
+  ASSET_ROUTE,
   READ_ROUTE,
 ];

@@ -73,6 +73,7 @@ export const VERSION_ROUTES: readonly Route[] = [
     path: "/-/resources/:id/versions",
     rule: "anyone",
     summary: "The stored versions, oldest first",
+    page: true,
     handle: list,
   },
   {

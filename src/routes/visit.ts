@@ -58,5 +58,7 @@ export interface Route {
   readonly path: string;
   readonly rule: Rule;
   readonly summary: string;
+  /** A browser that opens it gets the application, which has a page for it in `src/ui/pages/list.ts`. */
+  readonly page?: true;
   handle(visit: Visit): Promise<Response>;
 }

@@ -1,6 +1,7 @@
 import { LocusError } from "../../model/errors.ts";
 import { decodePath, segmentsOf } from "../../model/segments.ts";
 import type { NodeId, Tree } from "../../model/tree.ts";
+import { typeOf } from "../../model/value.ts";
 import { jsonPathSteps } from "./jsonpath.ts";
 import type { Nodes } from "./nodes.ts";
 import { isJsonPath, pointerStep } from "./pointer.ts";
@@ -27,6 +28,11 @@ export function jsonTree(nodes: Nodes): Tree {
     value(row) {
       const node = records.nodeOf(row);
       return { path: trail.path(node), value: nodes.datum(node, name) };
+    },
+    kind(row) {
+      const node = records.nodeOf(row);
+      const kind = nodes.kind(node);
+      return kind === "scalar" ? typeOf(nodes.datum(node, name)) : kind;
     },
     path: (row) => trail.path(records.nodeOf(row)),
     parent: (row) => trail.parent(records.nodeOf(row)),

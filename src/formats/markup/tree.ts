@@ -72,6 +72,10 @@ export class MarkupTree implements Tree {
     return { path: this.path(node), type: TYPES[kind], value, extra };
   }
 
+  kind(node: NodeId): string {
+    return TYPES[this.nodes.kind(node)];
+  }
+
   path(node: NodeId): string {
     return this.paths.of(node);
   }

@@ -23,7 +23,9 @@ function pageContent(input: Input, page: number): Content {
   return {
     text: async () => listProse("line", await itemsOf<Passage>("text")),
     tables: async () =>
-      (await itemsOf<FoundTable>("tables")).map(({ grid, merges }) => ({ open: async () => gridTable(grid, merges) })),
+      (await itemsOf<FoundTable>("tables")).map(({ grid, merges, boxes }) => ({
+        open: async () => ({ ...gridTable(grid, merges), box: (row, column) => boxes[row - 1]?.[column - 1] }),
+      })),
     pictures: async () =>
       (await itemsOf<FoundPicture>("pictures")).map((picture, i) => ({
         ...picture,
@@ -33,7 +35,7 @@ function pageContent(input: Input, page: number): Content {
 }
 
 export const reader: Reader = {
-  revision: 1,
+  revision: 2,
 
   build: async (part, input, out) => (await import("./parts.ts")).buildPart(part, input, out),
 

@@ -12,8 +12,8 @@ const PARTS = { text: "text", pictures: "pictures", files: "files" };
 
 async function copyPictures(file: WordFile, store: Store, out: ByteSink): Promise<Attachment[]> {
   const writer = new AttachmentWriter(out);
-  for (const { key, description } of store.pictures.slice()) {
-    await writer.add(key, () => file.picture(key), description ? { description } : undefined);
+  for (const { key, description, after } of store.pictures.slice()) {
+    await writer.add(key, () => file.picture(key), description ? { description, after } : { after });
   }
   return writer.list;
 }

@@ -9,7 +9,7 @@ import type { Directory } from "../containers/block-directory.ts";
 import { ListWriter, StoredList } from "./record-list.ts";
 
 /** Raise it whenever the store, or what a story makes of a document, changes. */
-export const STORE_REVISION = 1;
+export const STORE_REVISION = 2;
 
 /** The cells that hold something, left to right: each its column, then its paragraphs. */
 export type StoredRow = [column: number, ...paragraphs: string[]][];
@@ -19,6 +19,8 @@ export interface StoredTable {
   readonly rowCount: number;
   readonly columnCount: number;
   readonly headerRows: number;
+  /** How many paragraphs stand before it. */
+  readonly after: number;
   /** How many rows and merges of other tables stand before its own in their lists. */
   readonly rowsBefore: number;
   readonly mergesBefore: number;
@@ -29,6 +31,8 @@ export interface StoredTable {
 export interface PlacedPicture {
   readonly key: string;
   readonly description?: string;
+  /** How many paragraphs stand before the one that it is in. */
+  readonly after: number;
 }
 
 export type NoteKind = "footnotes" | "endnotes" | "comments";

@@ -34,4 +34,6 @@ function tableOf(store: Store, stored: StoredTable): Table {
 }
 
 export const tablesOf = (store: Store): TableEntry[] =>
-  store.tables.slice().map((stored) => ({ name: stored.name, open: async () => tableOf(store, stored) }));
+  store.tables
+    .slice()
+    .map((stored) => ({ name: stored.name, after: stored.after, open: async () => tableOf(store, stored) }));

@@ -89,7 +89,8 @@ export class Story {
   }
 
   addPicture(key: string, description?: string): void {
-    if (this.role !== "aside") this.store.lists.pictures.add({ key, description: description || undefined });
+    const { pictures, text } = this.store.lists;
+    if (this.role !== "aside") pictures.add({ key, description: description || undefined, after: text.count });
   }
 
   addObject(key: string): void {

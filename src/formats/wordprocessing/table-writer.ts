@@ -93,7 +93,7 @@ export class TableWriter {
   finish(): void {
     if (this.row === 1) return;
     const { name, columnCount, headerRows, rowsBefore } = this;
-    const { merges, tables } = this.store.lists;
+    const { merges, tables, text } = this.store.lists;
     const rowCount = Math.min(this.rowCount, this.row - 1);
     const mergesBefore = merges.count;
     const inOrder = [...this.merged].sort((a, b) => a.top - b.top || a.left - b.left);
@@ -102,6 +102,6 @@ export class TableWriter {
       if (!isEmptyArea(inside) && (inside.bottom > top || inside.right > left)) merges.add(inside);
     }
     const mergeCount = merges.count - mergesBefore;
-    tables.add({ name, rowCount, columnCount, headerRows, rowsBefore, mergesBefore, mergeCount });
+    tables.add({ name, rowCount, columnCount, headerRows, after: text.count, rowsBefore, mergesBefore, mergeCount });
   }
 }

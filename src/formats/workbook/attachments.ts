@@ -18,6 +18,8 @@ export interface Placement {
   readonly sheet?: string;
   readonly cell?: string;
   readonly description?: string;
+  /** In a document, how many paragraphs stand before it. */
+  readonly after?: number;
 }
 
 export class AttachmentWriter {
@@ -39,7 +41,7 @@ export class AttachmentWriter {
       copy = { name, mediaType: mediaType ?? "application/octet-stream", start, end: this.out.size };
       this.copied.set(name, copy);
     }
-    const extra = place && Object.fromEntries(Object.entries(place).filter(([, text]) => text));
+    const extra = place && Object.fromEntries(Object.entries(place).filter(([, given]) => given || given === 0));
     this.list.push({ ...copy, extra });
   }
 }

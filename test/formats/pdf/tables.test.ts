@@ -82,15 +82,21 @@ describe("cells", () => {
       ["3", "4"],
     ];
     const document = await openPdf((pdf) => pdf.table({ columnStyles: [70, 70, 70], data }));
-    expect((await results(document, "tables/1/1/A1:B3")).map(({ path, value, extra }) => [path, value, extra])).toEqual(
-      [
-        ["tables/1/1/A1", "Quay", { rowSpan: 2, colSpan: 1 }],
-        ["tables/1/1/B1", "Boats", { rowSpan: 1, colSpan: 2 }],
-        ["tables/1/1/B2", "In", undefined],
-        ["tables/1/1/A3", "North and the old mole", { rowSpan: 2, colSpan: 1 }],
-        ["tables/1/1/B3", "1", undefined],
-      ],
-    );
+    expect(
+      (await results(document, "tables/1/1/A1:B3")).map(({ path, value, extra: { box, ...spans } }) => [
+        path,
+        value,
+        spans,
+      ]),
+    ).toEqual([
+      ["tables/1/1/A1", "Quay", { rowSpan: 2, colSpan: 1 }],
+      ["tables/1/1/B1", "Boats", { rowSpan: 1, colSpan: 2 }],
+      ["tables/1/1/B2", "In", {}],
+      ["tables/1/1/A3", "North and the old mole", { rowSpan: 2, colSpan: 1 }],
+      ["tables/1/1/B3", "1", {}],
+    ]);
+    const [cell] = await results(document, "tables/1/1/B2");
+    expect(cell.extra.box).toEqual([144.5, 90.24, 8.34, 10]);
   });
 
   it("span the columns that a short rule gathers", async () => {

@@ -1,6 +1,6 @@
 import type { Area } from "../../../model/area.ts";
 import { blocksOf } from "../blocks.ts";
-import { around, type Box, sharedHeight } from "../box.ts";
+import { around, type Box, published, rotation, sharedHeight, transformed } from "../box.ts";
 import type { Drawing } from "../drawing.ts";
 import { runsOf } from "../tallies.ts";
 import { alignedLines } from "./alignments.ts";
@@ -15,6 +15,8 @@ import { isRuled, widenSpans } from "./spans.ts";
 export interface FoundTable {
   readonly grid: string[][];
   readonly merges: Area[];
+  /** Where the text of each cell of the grid is on the page. */
+  readonly boxes: number[][][];
 }
 
 function readCells(lines: readonly ChunkedLine[], { rules }: Sheet): TableCell[] {
@@ -25,19 +27,21 @@ function readCells(lines: readonly ChunkedLine[], { rules }: Sheet): TableCell[]
 }
 
 /** Lays cells out, leaving out the rows and columns in which none starts. */
-function gridOf(cells: readonly TableCell[]): FoundTable {
+function gridOf(cells: readonly TableCell[], { angle }: Sheet): FoundTable {
   const starts = (side: "top" | "first") => [...new Set(cells.map((cell) => cell[side]))].sort((a, b) => a - b);
   const [rows, columns] = [starts("top"), starts("first")];
   const position = (used: readonly number[], index: number) => used.findLastIndex((start) => start <= index) + 1;
   const grid = rows.map(() => columns.map(() => ""));
+  const boxes = rows.map(() => columns.map((): number[] => []));
   const merges: Area[] = [];
   for (const cell of cells) {
     const [top, bottom] = [position(rows, cell.top), position(rows, cell.bottom)];
     const [left, right] = [position(columns, cell.first), position(columns, cell.last)];
     grid[top - 1][left - 1] = textOfCell(cell);
+    boxes[top - 1][left - 1] = published(transformed(around(cell.pieces), rotation(angle)));
     if (bottom > top || right > left) merges.push({ top, left, bottom, right });
   }
-  return { grid, merges };
+  return { grid, merges, boxes };
 }
 
 /** A page's tables, top down, and from left to right where they stand side by side. */
@@ -49,7 +53,7 @@ export function findTables(drawing: Drawing): FoundTable[] {
   const consider = (lines: readonly ChunkedLine[], framed: boolean) => {
     const cells = readCells(lines, sheet);
     if (!isTable(cells, sheet, framed)) return;
-    found.push({ ...around(lines), table: gridOf(cells) });
+    found.push({ ...around(lines), table: gridOf(cells, sheet) });
     for (const { words } of lines) for (const word of words) free.delete(word);
   };
   const frames = framesOf(sheet.rules);

@@ -24,6 +24,8 @@ export interface Sheet {
   readonly artwork: Artwork;
   /** The usual space between words, in font sizes. */
   readonly space: number;
+  /** How far it was turned, in degrees. */
+  readonly angle: number;
 }
 
 /** Words that stand close together in one line: a cell, or one line of a cell. */
@@ -107,6 +109,7 @@ export function sheetOf({ glyphs, artwork }: Drawing): Sheet | undefined {
     rules: { ...rules, level: rules.level.filter((rule) => !isUnderline(rule, lines, rules.upright)) },
     artwork: upright,
     space: usualSpace(lines),
+    angle: main.angle,
   };
 }
 

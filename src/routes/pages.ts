@@ -1,0 +1,75 @@
+import { OUTPUT_NAMES } from "../render/outputs.ts";
+import { wantedCoding } from "./negotiation.ts";
+import { without } from "./parameters.ts";
+import { type HeaderValues, respond, sendReply } from "./replies.ts";
+import type { Visit } from "./visit.ts";
+
+/** The plain table inside a page is this long at most, and the page waits this long for it. */
+const PLAIN_ITEMS = 200;
+const PLAIN_WAIT_MS = 250;
+const HIDDEN_HEADERS = /^(if-|accept(-encoding)?$|range$)/;
+const KEPT_HEADERS = ["locus-version", "locus-follow", "locus-stale", "www-authenticate", "retry-after"];
+
+const POLICY =
+  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self' 'unsafe-inline'; " +
+  "img-src 'self' blob: data:; font-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'self'";
+
+type Answering = (visit: Visit) => Promise<Response>;
+
+/** The same request as `format=html`, cut short. Undefined if that is slow or long: the page is wanted first. */
+async function plainAnswer(visit: Visit, search: string, answer: Answering) {
+  const stop = new AbortController();
+  const header = (name: string) => (HIDDEN_HEADERS.test(name) ? undefined : visit.header(name));
+  const asked = { ...visit, method: "GET", search, query: new URLSearchParams(search), header };
+  const answering = answer({ ...asked, signal: () => stop.signal });
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => resolve(undefined), PLAIN_WAIT_MS);
+  });
+  const response = await Promise.race([answering, late]).finally(() => clearTimeout(timer));
+  const isStream = response?.ok && response.headers.has("etag") && !response.headers.has("content-length");
+  if (response && !isStream) return { response, text: await response.text() };
+  // Work that has begun is left to end, since the page is about to ask for the same, and killing a worker costs more.
+  answering.then(() => stop.abort()).catch(() => {});
+  return undefined;
+}
+
+/** The application, with the plain answer inside it for a browser that runs no scripts. */
+export async function sendPage(visit: Visit, answer: Answering): Promise<Response> {
+  const { site, query, path } = visit;
+  const { escapeHtml, mainOf, PLAIN_STYLE } = await import("../render/html.ts");
+  const own = without(visit.search, (name) => name === "embed");
+  const search = [own, "format=html", query.has("limit") ? "" : `limit=${PLAIN_ITEMS}`].filter(Boolean).join("&");
+  const plain = await plainAnswer(visit, search, answer);
+  const plainUrl = escapeHtml(`${site.basePath}${path}?${search}`);
+
+  let fallback = `<meta http-equiv="refresh" content="0;url=${plainUrl}"><a href="${plainUrl}">Show as a table</a>`;
+  const headers: HeaderValues = {
+    "cache-control": "private, no-cache",
+    "content-security-policy": query.has("embed") ? POLICY : `${POLICY}; frame-ancestors 'self'`,
+    "referrer-policy": "same-origin",
+  };
+  if (plain) {
+    const { response, text } = plain;
+    for (const name of KEPT_HEADERS) if (response.headers.has(name)) headers[name] = String(response.headers.get(name));
+    const next = /<([^>]*)>; rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
+    if (response.headers.get("content-type")?.startsWith("text/html"))
+      fallback = mainOf(text) + (next ? `<p class="plain"><a href="${escapeHtml(next)}">Next page</a></p>` : "");
+    else fallback = `<main class="plain"><pre>${escapeHtml(text)}</pre></main>`;
+  }
+  const assets = escapeHtml(`${site.basePath}/-/ui`);
+  const page = `<!doctype html>
+<html lang="en" data-base="${escapeHtml(site.basePath)}" data-outputs="${OUTPUT_NAMES.join(" ")}"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width,initial-scale=1"><meta name="color-scheme" content="light dark">
+<title>Locus</title><link rel="icon" href="${assets}/icon.svg"><link rel="stylesheet" href="${assets}/main.css">
+<script type="module" src="${assets}/main.js"></script></head>
+<body><div id="app"></div><noscript><style>${PLAIN_STYLE}#app{display:none}</style>${fallback}</noscript></body></html>
+`;
+  const status = plain?.response.status ?? 200;
+  if (status !== 200 && status !== 406)
+    return respond(visit, status, { ...headers, vary: "Accept", "content-type": "text/html; charset=utf-8" }, page);
+  const modified = Date.parse(plain?.response.headers.get("last-modified") ?? "") || undefined;
+  const reply = await site.gateway.represent("text/html", page, wantedCoding(visit.header("accept-encoding")));
+  // A page also changes with the release, so no date can vouch for it.
+  return sendReply(visit, reply, headers, { modified, sharesSecond: true });
+}

@@ -1,0 +1,34 @@
+import { BASE, type Description, request, withQuery } from "../api.ts";
+import { absolute } from "../location.ts";
+import type { Place } from "../resource/place.ts";
+import { dayText, readable } from "../wording.ts";
+
+export interface Links {
+  /** This place in whatever version is current. */
+  readonly live: string;
+  /** This place in the version in view. */
+  readonly pinned: string;
+  /** This thing, wherever it goes. */
+  readonly lasting: string;
+}
+
+export function linksOf({ address, resource }: Place): Links {
+  const rest = address.url.slice(address.root.length);
+  const pinned = absolute(resource.pinned + rest);
+  return { live: absolute(`${BASE}/${resource.id}${rest}`), pinned, lasting: withQuery(pinned, { follow: "latest" }) };
+}
+
+/** A version may be pruned until its pinned address has been read, and a link that was copied must outlive that. */
+export const keepVersion = ({ pinned }: Description): void => void request(pinned, { method: "HEAD" }).catch(() => {});
+
+export function citationOf({ resource, address }: Place, { pinned }: Links): string {
+  const { id, meta, version, readAt } = resource;
+  const where = address.query.get("xpath") ?? address.query.get("css") ?? readable(address.path ?? "");
+  const parts = [
+    meta.publisher,
+    [meta.title || id, where].filter(Boolean).join(", "),
+    `Version ${version} of ${dayText(readAt)}`,
+    meta.licence && `Licence: ${meta.licence}`,
+  ];
+  return `${parts.filter(Boolean).join(". ")}. ${pinned}`;
+}

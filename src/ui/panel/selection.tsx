@@ -1,0 +1,75 @@
+import type { Value } from "../api.ts";
+import { CopyButton } from "../parts/copy.tsx";
+import { ErrorNotice, Notice } from "../parts/states.tsx";
+import { isReshaped, isTreePath, type Place, selects } from "../resource/place.ts";
+import { Picture } from "../viewers/pictures.tsx";
+import { queryOf } from "../viewers/query-box.tsx";
+import { capitalised, countText, readable, valueText } from "../wording.ts";
+
+const MOST_SHOWN_LETTERS = 2000;
+const MOST_LISTED = 12;
+
+function One({ value, isBrief }: { value: Value; isBrief: boolean }) {
+  const { uri, type, children } = value;
+  const text = valueText(value.value);
+  if (type === "picture" && uri) {
+    return (
+      <a class="thumbnail" href={uri} download title="Save the picture">
+        <Picture {...value} uri={uri} />
+      </a>
+    );
+  }
+  const isWhole = !isBrief || (!children && !text.endsWith("…"));
+  return (
+    <>
+      <output class={text.length > 28 ? "shown long" : "shown"} aria-live="off">
+        {text.slice(0, MOST_SHOWN_LETTERS)}
+      </output>
+      <div class="facts">
+        <small>{capitalised(type) + (children ? ` · ${countText(children, "child", "children")}` : "")}</small>
+        {isWhole && <CopyButton class="small quiet" text={text} what="the value" />}
+      </div>
+    </>
+  );
+}
+
+function Values({ place }: { place: Place }) {
+  const { data, last, error } = place.found;
+  if (error) return <ErrorNotice error={error} />;
+  const found = data ?? last;
+  if (!found) return <output class="shown">…</output>;
+  const { values, more } = found;
+  if (values.length === 1) return <One value={values[0]} isBrief={isTreePath(place)} />;
+  const listed = values.slice(0, MOST_LISTED).map(({ value }) => valueText(value).slice(0, 200));
+  return (
+    <>
+      <output class="shown long" aria-live="off">
+        {listed.join("  ·  ") || "Empty"}
+      </output>
+      <div class="facts">
+        <small>{more ? `More than ${values.length} values` : countText(values.length, "value")}</small>
+      </div>
+    </>
+  );
+}
+
+/** What is selected, or that nothing is. */
+export function Selection({ place }: { place: Place }) {
+  const { address, path, file, found } = place;
+  const isQuery = isReshaped(address) || address.query.has("diff");
+  const hasValues = selects({ ...address, path }) && !isQuery && path !== "files";
+  const where = isTreePath(place) && !isQuery ? queryOf(place) : readable(address.url.slice(address.root.length + 1));
+  return (
+    <div class={hasValues && !found.data && !found.error ? "selected stale" : "selected"} aria-live="polite">
+      <h2 class={hasValues || isQuery ? "address" : undefined}>{hasValues || isQuery ? where : "The whole file"}</h2>
+      {hasValues && <Values place={place} />}
+      {!hasValues && !isQuery && <p class="about">Select anything in it to get a link to just that.</p>}
+      {!hasValues &&
+        file.warnings?.map((warning) => (
+          <Notice key={warning} tone="warning">
+            {capitalised(warning)}
+          </Notice>
+        ))}
+    </div>
+  );
+}

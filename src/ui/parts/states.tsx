@@ -1,0 +1,81 @@
+import type { ComponentChildren } from "preact";
+import { type Fault, Problem } from "../api.ts";
+import type { Loaded } from "../loading.ts";
+import { capitalised, timeText } from "../wording.ts";
+import { Icon, type IconName } from "./icon.tsx";
+
+interface WithChildren {
+  readonly children?: ComponentChildren;
+}
+
+export const Loading = ({ children = "Loading…" }: WithChildren) => (
+  <div class="state loading" role="status">
+    <span class="spinner" />
+    {children}
+  </div>
+);
+
+export const Empty = ({ title, icon = "search", children }: WithChildren & { title: string; icon?: IconName }) => (
+  <div class="state">
+    <span class="state-icon">
+      <Icon name={icon} />
+    </span>
+    <h2>{title}</h2>
+    {children}
+  </div>
+);
+
+const TITLES: Record<number, string> = {
+  0: "No connection",
+  400: "This address cannot be read",
+  401: "This needs a sign-in",
+  403: "This is not allowed",
+  404: "Nothing is here",
+  410: "This has been removed",
+  422: "The file cannot be read",
+  502: "The source cannot be reached",
+};
+
+export function Failure({ error, retry, children }: WithChildren & { error: Error; retry?: () => void }) {
+  const status = error instanceof Problem ? error.status : 500;
+  const mayPass = status === 0 || status === 429 || status >= 500;
+  return (
+    <Empty title={TITLES[status] ?? "Something went wrong"} icon="alert">
+      <p role="alert">{capitalised(error.message)}</p>
+      {retry && mayPass && (
+        <button type="button" onClick={retry}>
+          Try again
+        </button>
+      )}
+      {children}
+    </Empty>
+  );
+}
+
+/** Shows what has loaded, or that it is loading, or why it did not. */
+export function Awaited<Data>({ of, children }: { of: Loaded<Data>; children: (data: Data) => ComponentChildren }) {
+  if (of.error) return <Failure error={of.error} retry={of.reload} />;
+  return of.data === undefined ? <Loading /> : children(of.data);
+}
+
+export type Tone = "info" | "good" | "warning" | "bad";
+
+const TONE_ICONS = { info: "clock", good: "check", warning: "alert", bad: "alert" } as const;
+
+export const Notice = ({ tone, children }: WithChildren & { tone: Tone }) => (
+  <div class={`notice ${tone}`} role={tone === "bad" ? "alert" : "status"}>
+    <Icon name={TONE_ICONS[tone]} />
+    <div>{children}</div>
+  </div>
+);
+
+export const ErrorNotice = ({ error }: { error?: Error }) =>
+  error ? <Notice tone="bad">{capitalised(error.message)}</Notice> : null;
+
+export const FaultNotice = ({ fault }: { fault?: Fault }) =>
+  fault ? (
+    <Notice tone="warning">
+      <strong>The source has been failing since {timeText(fault.since)}.</strong> {capitalised(fault.detail)}. The last
+      good version is in service.
+    </Notice>
+  ) : null;

@@ -1,0 +1,133 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { BASE, Problem } from "../api.ts";
+import { useJson, useTitle } from "../loading.ts";
+import { IS_EMBEDDED, navigate } from "../location.ts";
+import { Panel } from "../panel/panel.tsx";
+import { FormatIcon, Icon } from "../parts/icon.tsx";
+import { ErrorNotice, Failure, FaultNotice, Loading } from "../parts/states.tsx";
+import { registrationUrl } from "../parts/upload.tsx";
+import { manages, SESSION_URL, useSession } from "../session.ts";
+import { VIEWERS, type Viewer } from "../viewers/list.ts";
+import { readable, sizeText, timeText } from "../wording.ts";
+import { PinnedNotice } from "./following.tsx";
+import type { Address, Place } from "./place.ts";
+import { usePlace } from "./use-place.ts";
+
+interface HeadProps {
+  readonly place: Place;
+  readonly viewer: Viewer;
+  readonly choose: (viewer: Viewer) => void;
+  readonly seesHistory: boolean;
+}
+
+function Head({ place, viewer, choose, seesHistory }: HeadProps) {
+  const { resource, file, address } = place;
+  const session = useSession();
+  const tabs = VIEWERS.filter(({ tab }) => tab?.offered(file));
+  const title = resource.meta.title || resource.id;
+  return (
+    <div class="file-head">
+      <FormatIcon format={file.format} />
+      <div class="row-main">
+        <h1>
+          {file === resource ? title : <a href={resource.uri}>{title}</a>}
+          {file !== resource && ` / ${readable(file.uri.split("/").at(-1) ?? "")}`}
+        </h1>
+        <small>
+          {file.format.toUpperCase()} · {sizeText(file.size)} · {timeText(resource.readAt)}
+          {address.pin !== undefined && ` · pinned @${address.pin}`}
+        </small>
+      </div>
+      {tabs.length > 1 && (
+        <fieldset class="switch" aria-label="View">
+          {tabs.map((one) => (
+            <button key={one.tab?.label} type="button" aria-pressed={one === viewer} onClick={() => choose(one)}>
+              {one.tab?.label}
+            </button>
+          ))}
+        </fieldset>
+      )}
+      {seesHistory && (
+        <a class="button quiet" href={`${registrationUrl(resource.id)}/versions`} aria-label="Versions">
+          <Icon name="clock" />
+          <span class="wide-only">Versions</span>
+        </a>
+      )}
+      {manages(session, resource.id) && (
+        <a class="button quiet" href={registrationUrl(resource.id)} aria-label="Settings">
+          <Icon name="settings" />
+          <span class="wide-only">Settings</span>
+        </a>
+      )}
+    </div>
+  );
+}
+
+function Unopened({ address, error, retry }: { address: Address; error: Error; retry: () => void }) {
+  const session = useSession();
+  const isUnknown = error instanceof Problem && error.code === "unknown-resource";
+  const shown = isUnknown
+    ? new Problem(404, error.code, `no file is called '${readable(address.id)}', or it is private`)
+    : error;
+  return (
+    <Failure error={shown} retry={retry}>
+      <div class="actions">
+        {!IS_EMBEDDED && !session.role && (
+          <a class="button" href={`${SESSION_URL}?next=${encodeURIComponent(address.url.slice(BASE.length))}`}>
+            Sign in
+          </a>
+        )}
+        {!isUnknown && address.pin !== undefined && (
+          <a class="button" href={`${BASE}/${address.id}`}>
+            Open the current version
+          </a>
+        )}
+        {!isUnknown && manages(session, address.id) && (
+          <a class="button" href={registrationUrl(address.id)}>
+            Settings
+          </a>
+        )}
+      </div>
+    </Failure>
+  );
+}
+
+/** A file in its viewer, beside the panel that offers the selection's links. */
+export function Workspace({ address, notice }: { address: Address; notice?: ComponentChildren }) {
+  const { data: place, error, reload } = usePlace(address);
+  const [preferred, setPreferred] = useState<Viewer>();
+  const versions = useJson<{ versions: unknown[] }>(
+    place && !IS_EMBEDDED ? `${registrationUrl(address.id)}/versions?v=${place.resource.version}` : undefined,
+  ).last?.versions.length;
+  useTitle([readable(address.path ?? ""), place?.resource.meta.title || address.id].filter(Boolean).join(" · "));
+  if (error) return <Unopened address={address} error={error} retry={reload} />;
+  if (!place) return <Loading>Opening the file…</Loading>;
+
+  const able = VIEWERS.filter((one) => one.shows(place));
+  const viewer = (able[0].tab && able.find((one) => one === preferred)) || able[0];
+  const choose = (chosen: Viewer) => {
+    setPreferred(chosen);
+    if (!able[0].tab || !able.includes(chosen)) navigate(`${place.file.uri}/${chosen.tab?.home ?? ""}`);
+  };
+  const { resource, file } = place;
+  const isDiff = address.query.has("diff");
+  return (
+    <div class={IS_EMBEDDED ? "workspace bare" : "workspace"}>
+      {!IS_EMBEDDED && <Head place={place} viewer={viewer} choose={choose} seesHistory={versions !== undefined} />}
+      <div class="stage">
+        {notice ?? (address.pin !== undefined && !isDiff && <PinnedNotice address={address} resource={resource} />)}
+        <FaultNotice fault={resource.fault} />
+        {IS_EMBEDDED && <ErrorNotice error={place.found.error} />}
+        <viewer.View key={`${file.uri} ${resource.version}`} place={place} />
+      </div>
+      {IS_EMBEDDED ? (
+        <a class="open-outside" href={address.url} target="_blank" rel="noopener">
+          {resource.meta.title || resource.id} <Icon name="open" />
+        </a>
+      ) : (
+        <Panel place={place} versions={versions ?? 0} />
+      )}
+    </div>
+  );
+}

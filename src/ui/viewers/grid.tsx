@@ -1,0 +1,183 @@
+// biome-ignore-all lint/a11y/useSemanticElements lint/a11y/useFocusableInteractive: a virtual grid cannot be a table element, and keeps the focus itself
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { type Area, cellRef, columnLetters, overlap } from "../../model/area.ts";
+import { Notice } from "../parts/states.tsx";
+import { capitalised, looksNumeric } from "../wording.ts";
+import { useAxis } from "./grid-axis.ts";
+import { type PlacedCell, useGridCells } from "./grid-cells.ts";
+import { type GridParts, useGridInput } from "./grid-input.ts";
+import { areaAt, isOneCell, mergedAt } from "./grid-selection.ts";
+import { useWidths } from "./grid-widths.ts";
+
+const ROW_HEIGHT = 28;
+/** Rows are fetched this far beyond those in view. */
+const AHEAD_ROWS = 40;
+
+interface GridProps extends Pick<GridParts, "extent" | "selected" | "select"> {
+  readonly label: string;
+  /** What stands before a ref in its cells' addresses. */
+  readonly prefix: string;
+  readonly render: string;
+}
+
+/** A table of any size. Only the cells in view are drawn, on a layer that stays put while an empty box scrolls. */
+export function Grid({ label, prefix, render, extent, selected, select }: GridProps) {
+  const { rowCount, columnCount } = extent;
+  const scroller = useRef<HTMLDivElement>(null);
+  const id = useId();
+  const widths = useWidths();
+  const [fittings, setFittings] = useState(0);
+  const gutter = Math.max(44, 20 + 8 * String(rowCount).length);
+  const rows = useAxis(scroller, { count: rowCount, horizontal: false, lead: ROW_HEIGHT, sizeOf: () => ROW_HEIGHT });
+  const columns = useAxis(scroller, { count: columnCount, horizontal: true, lead: gutter, sizeOf: widths.of });
+  const [ys, xs] = [rows.visible, columns.visible];
+  const view = { top: ys[0] ?? 1, left: xs[0] ?? 1, bottom: ys.at(-1) ?? 0, right: xs.at(-1) ?? 0 };
+  const near = {
+    ...view,
+    top: Math.max(1, view.top - AHEAD_ROWS),
+    bottom: Math.min(rowCount, view.bottom + AHEAD_ROWS),
+  };
+  const { cells, retry } = useGridCells(prefix, render, near, (some) => {
+    if (!widths.fit(some)) return;
+    columns.virtualizer.measure();
+    setFittings((count) => count + 1);
+  });
+  const input = useGridInput({ scroller, rows, columns, extent, selected, select, merges: () => cells.merges });
+  // The first fitting of the columns may push the selection out of view.
+  useLayoutEffect(input.reveal, [fittings > 0]);
+
+  const merges = cells.merges.filter((merge) => overlap(merge, view));
+  const area =
+    input.area && isOneCell(input.area)
+      ? mergedAt({ row: input.area.top, column: input.area.left }, merges)
+      : input.area;
+  const boxOf = ({ top, left, bottom, right }: Area) => {
+    const [x, y] = [columns.startOf(left), rows.startOf(top)];
+    return {
+      left: `${x}px`,
+      top: `${y}px`,
+      width: `${columns.startOf(right + 1) - x}px`,
+      height: `${rows.startOf(bottom + 1) - y}px`,
+    };
+  };
+  // An edge far outside the view would be past what a browser can lay out.
+  const nearView = (whole: Area) => ({
+    ...whole,
+    top: Math.max(whole.top, view.top - 1, 1),
+    bottom: Math.min(whole.bottom, view.bottom + 1),
+  });
+
+  /** How far a text may run on, as in a spreadsheet. */
+  function roomOf({ top, left }: PlacedCell): string {
+    let right = left;
+    const isFree = (column: number) =>
+      cells.at(top, column) === undefined && !merges.some((merge) => overlap(merge, areaAt({ row: top, column })));
+    while (right < view.right && isFree(right + 1)) right++;
+    return `${(right === columnCount ? columns.view : columns.startOf(right + 1)) - columns.startOf(left)}px`;
+  }
+
+  function cellAt(row: number, column: number) {
+    const span = mergedAt({ row, column }, merges);
+    if (row !== Math.max(span.top, view.top) || column !== Math.max(span.left, view.left)) return null;
+    const cell = cells.at(span.top, span.left);
+    const kind =
+      cell === null ? "pending" : !isOneCell(span) ? "merged" : cell && looksNumeric(cell.value) ? "number" : "";
+    const ref = cellRef(span.top, span.left);
+    return (
+      <div
+        key={column}
+        id={`${id}-${ref}`}
+        role="gridcell"
+        class={`cell ${kind}`}
+        data-ref={ref}
+        aria-colindex={column + 1}
+        aria-selected={area !== undefined && overlap(area, span)}
+        style={boxOf(span)}
+      >
+        {cell && <span style={kind === "" ? { maxWidth: roomOf(cell) } : undefined}>{cell.value}</span>}
+      </div>
+    );
+  }
+
+  function resize(down: PointerEvent, column: number) {
+    down.stopPropagation();
+    const [handle, width] = [down.currentTarget as HTMLElement, widths.of(column)];
+    handle.setPointerCapture(down.pointerId);
+    handle.onpointermove = ({ clientX }) => {
+      widths.set(column, width + clientX - down.clientX);
+      columns.virtualizer.measure();
+    };
+    handle.onlostpointercapture = () => {
+      handle.onpointermove = null;
+    };
+  }
+
+  const lit = (position: number, first = 0, last = 0) => (first <= position && position <= last ? "head lit" : "head");
+  const isActiveDrawn = area && overlap(view, areaAt({ row: area.top, column: area.left }));
+  return (
+    <>
+      {cells.error && (
+        <Notice tone="bad">
+          {capitalised(cells.error.message)}{" "}
+          <button type="button" class="small" onClick={retry}>
+            Try again
+          </button>
+        </Notice>
+      )}
+      <div
+        ref={scroller}
+        class="grid"
+        role="grid"
+        tabIndex={0}
+        aria-label={label}
+        aria-readonly
+        aria-multiselectable
+        aria-rowcount={rowCount + 1}
+        aria-colcount={columnCount + 1}
+        aria-activedescendant={isActiveDrawn ? `${id}-${cellRef(area.top, area.left)}` : undefined}
+        style={{ "--gutter": `${gutter}px`, "--row": `${ROW_HEIGHT}px` }}
+        {...input.handlers}
+      >
+        <div style={{ width: `${columns.length}px`, height: `${rows.length}px` }} class="extent">
+          <div class="layer" style={{ width: `${columns.view}px`, height: `${rows.view}px` }}>
+            <div role="row" aria-rowindex={1}>
+              <div role="columnheader" class="head corner" aria-colindex={1}>
+                <span class="unseen">Row</span>
+              </div>
+              {xs.map((x) => (
+                <div
+                  key={x}
+                  role="columnheader"
+                  aria-colindex={x + 1}
+                  class={`${lit(x, area?.left, area?.right)} across`}
+                  style={{ left: `${columns.startOf(x)}px`, width: `${widths.of(x)}px` }}
+                >
+                  {columnLetters(x)}
+                  <span class="resize" onPointerDown={(event) => resize(event, x)} />
+                </div>
+              ))}
+            </div>
+            {ys.map((y) => (
+              <div key={y} role="row" aria-rowindex={y + 1}>
+                <div
+                  role="rowheader"
+                  aria-colindex={1}
+                  class={`${lit(y, area?.top, area?.bottom)} down`}
+                  style={{ top: `${rows.startOf(y)}px` }}
+                >
+                  {y}
+                </div>
+                {xs.map((x) => cellAt(y, x))}
+              </div>
+            ))}
+            {area && overlap(area, view) && (
+              <div class="selection" style={boxOf(nearView(area))}>
+                <span class="handle" />
+              </div>
+            )}
+          </div>
+        </div>
+      </div>
+    </>
+  );
+}

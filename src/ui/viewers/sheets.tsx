@@ -1,0 +1,132 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { areaRef, clip, isEmptyArea, parseRef } from "../../model/area.ts";
+import { request, type TableDescription, withQuery } from "../api.ts";
+import { useAction, useJson } from "../loading.ts";
+import { navigate } from "../location.ts";
+import { copyText } from "../parts/copy.tsx";
+import { Switch } from "../parts/fields.tsx";
+import { Empty, ErrorNotice, Failure, Loading } from "../parts/states.tsx";
+import type { Place } from "../resource/place.ts";
+import { countText, readable } from "../wording.ts";
+import { GoTo } from "./go-to.tsx";
+import { Grid } from "./grid.tsx";
+import type { Viewer } from "./list.ts";
+
+const MOST_COPIED_CELLS = 200_000;
+const FORMULA_FORMATS = ["xlsx", "xls", "ods"];
+
+/** The table that a path is in. A plain ref is read here, so that moving about asks the server for nothing. */
+function useTable({ file, path, address }: Place) {
+  const [, sheet, step] = /^(?:(tables\/[^/]+)\/|(?!tables\/|names\/|rows\/|columns\/))([^/]*)\/?$/.exec(path) ?? [];
+  const ref = step ? parseRef(readable(step)) : undefined;
+  const tablePath = ref || step === "" ? (sheet ?? "tables/1") : path;
+  const { key, header, footer } = Object.fromEntries(address.query);
+  const table = useJson<Required<TableDescription>>(
+    withQuery(`${file.uri}/${tablePath}?describe`, { key, header, footer }),
+  );
+  const isWhole = /^(tables(\/[^/]*)?\/?)?$/.test(path);
+  const asked = ref ?? (isWhole ? undefined : parseRef(table.data?.selected ?? ""));
+  const area = asked && table.data && clip(asked, table.data);
+  return { table, selected: area && !isEmptyArea(area) ? area : undefined };
+}
+
+function SheetTabs({ tables, current }: { tables: readonly TableDescription[]; current?: string }) {
+  const bar = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const tab = bar.current?.querySelector<HTMLElement>("[aria-current]");
+    if (tab && bar.current) bar.current.scrollLeft = tab.offsetLeft - (bar.current.clientWidth - tab.offsetWidth) / 2;
+  }, [current]);
+  return (
+    <nav ref={bar} class="sheet-tabs" aria-label="Sheets">
+      {tables.map(({ uri, name, hidden }, i) => (
+        <a key={uri} href={uri} aria-current={uri === current ? "true" : undefined}>
+          {name ?? `Table ${i + 1}`}
+          {hidden && <small> (hidden)</small>}
+        </a>
+      ))}
+    </nav>
+  );
+}
+
+function View({ place }: { place: Place }) {
+  const { file, address } = place;
+  const { tables = [], names = [] } = file;
+  const { table, selected } = useTable(place);
+  const [shown, setShown] = useState<"Values" | "Formulas">(
+    address.query.get("render") === "formula" ? "Formulas" : "Values",
+  );
+  const copying = useAction();
+  const frame = useRef<HTMLDivElement>(null);
+  // The grid stays while the same table is described again under another path.
+  const current = table.data ?? (table.error ? undefined : table.last);
+  const prefix = current ? current.uri.replace(/\/?$/, "/") : "";
+  const render = shown === "Formulas" ? "formula" : "text";
+  const select = (ref: string | undefined, how?: "burst") => {
+    const url = ref === undefined ? prefix.slice(0, -1) : prefix + ref;
+    navigate(withQuery(url, { render: ref && shown === "Formulas" ? render : undefined }), how);
+  };
+  function go(typed: string) {
+    const named = names.find(({ name }) => name.toLowerCase() === typed.toLowerCase());
+    const area = parseRef(typed);
+    if (named) navigate(named.uri);
+    else if (area && current && !isEmptyArea(clip(area, current))) select(typed.toUpperCase().replaceAll("$", ""));
+    else return false;
+    frame.current?.querySelector<HTMLElement>(".grid")?.focus();
+    return true;
+  }
+  function onKeyDown(event: KeyboardEvent) {
+    if (!selected || event.key !== "c" || !(event.ctrlKey || event.metaKey)) return;
+    void copying.run(async () => {
+      if ((selected.bottom - selected.top + 1) * (selected.right - selected.left + 1) > MOST_COPIED_CELLS)
+        throw new Error("this is too much for the clipboard; download it instead");
+      const response = await request(`${prefix}${areaRef(selected)}?format=tsv&render=${render}`);
+      await copyText((await response.text()).replace(/\n$/, ""));
+    });
+  }
+  let body = <Loading>Reading the table…</Loading>;
+  if (table.error) body = <Failure error={table.error} retry={table.reload} />;
+  else if (current?.rowCount === 0) body = <Empty title="This table is empty" icon="table" />;
+  else if (current)
+    body = (
+      <Grid key={prefix} label={current.name ?? "Table"} extent={current} {...{ prefix, render, selected, select }} />
+    );
+  return (
+    <>
+      <div class="toolbar">
+        <GoTo label="Go to cell" value={selected ? areaRef(selected) : ""} go={go} />
+        {names.length > 0 && (
+          <select aria-label="Go to a name" value="" onChange={(event) => navigate(event.currentTarget.value)}>
+            <option value="" hidden>
+              Names
+            </option>
+            {names.map(({ uri, name }) => (
+              <option key={uri} value={uri}>
+                {name}
+              </option>
+            ))}
+          </select>
+        )}
+        <small class="end wide-only">
+          {current && `${countText(current.rowCount, "row")} × ${countText(current.columnCount, "column")}`}
+        </small>
+        {FORMULA_FORMATS.includes(file.format) && (
+          <Switch label="Show" names={["Values", "Formulas"]} value={shown} set={setShown} />
+        )}
+      </div>
+      <ErrorNotice error={copying.error} />
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the grid inside */}
+      <div ref={frame} class="fill" onKeyDown={onKeyDown}>
+        {body}
+      </div>
+      {(tables.length > 1 || tables[0]?.name !== undefined) && <SheetTabs tables={tables} current={table.data?.uri} />}
+    </>
+  );
+}
+
+export const sheetsViewer: Viewer = {
+  shows: ({ file: { counts, format }, section }) =>
+    Boolean(counts.tables) &&
+    (section === "tables" || section === "names" || (!section && counts.text === undefined && format !== "html")),
+  View,
+  tab: { label: "Tables", home: "tables/1", offered: ({ counts }) => Boolean(counts.tables) },
+};

@@ -1,0 +1,39 @@
+import { type DefaultTreeAdapterTypes as Dom, defaultTreeAdapter, parse } from "parse5";
+
+/** These would load or redirect, or are not shown anyway. */
+const LEFT_OUT = new Set("script noscript template meta link base iframe frame frameset object embed".split(" "));
+const DROPPED_ATTRIBUTE = /^(on|srcset$|href$|xlink:|action$|formaction$|autofocus$|ping$|poster$|background$)/;
+const PLAIN_NAME = /^[a-z_][\w.-]*$/i;
+
+/**
+ * Builds a page in `target` from its markup, and gives each element's path with a position at every step. It is parsed
+ * as the server parses it: a frame without scripts would make another tree of the same text.
+ */
+export function copyPage(markup: string, target: Document): Map<Element, string> {
+  const paths = new Map<Element, string>();
+  function copyChildren(source: Dom.ParentNode, parent: Node, prefix: string) {
+    const counts = new Map<string, number>();
+    let position = 0;
+    for (const node of source.childNodes) {
+      if (defaultTreeAdapter.isTextNode(node)) parent.appendChild(target.createTextNode(node.value));
+      if (!defaultTreeAdapter.isElementNode(node)) continue;
+      const { tagName, namespaceURI, attrs } = node;
+      position++;
+      counts.set(tagName, (counts.get(tagName) ?? 0) + 1);
+      if (LEFT_OUT.has(tagName)) continue;
+      const isPlain = PLAIN_NAME.test(tagName);
+      const element = target.createElementNS(namespaceURI, isPlain ? tagName : "span");
+      for (const { name, value } of attrs) {
+        const loads = name === "src" && !value.startsWith("data:");
+        if (PLAIN_NAME.test(name) && !DROPPED_ATTRIBUTE.test(name) && !loads) element.setAttribute(name, value);
+      }
+      const path = prefix + (isPlain ? `${tagName}[${counts.get(tagName)}]` : `*[${position}]`);
+      paths.set(element, path);
+      copyChildren(node, parent.appendChild(element), `${path}/`);
+    }
+  }
+  const page = target.createDocumentFragment();
+  copyChildren(parse(markup), page, "");
+  target.documentElement.replaceWith(page);
+  return paths;
+}

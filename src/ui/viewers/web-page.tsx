@@ -1,0 +1,84 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { valuesAt } from "../api.ts";
+import { useAction, useLoad } from "../loading.ts";
+import { navigate } from "../location.ts";
+import { ErrorNotice, Failure, Loading } from "../parts/states.tsx";
+import { isTreePath, type Place, pathIn } from "../resource/place.ts";
+import { readable } from "../wording.ts";
+import type { Viewer } from "./list.ts";
+import { QueryBox, useMatches } from "./query-box.tsx";
+
+/** The sandbox lets no script run, and this policy lets nothing load. */
+const BLANK = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:">`;
+
+const MARKING = `:where(html){font-family:system-ui,sans-serif;line-height:1.45;background:#fff}:where(body){margin:24px}
+:where(a){color:#1d46b8;text-decoration:underline}:where(td,th){padding:2px 10px}*{cursor:pointer!important}
+[data-locus-over]{outline:2px dashed #2f5bd8!important;outline-offset:1px}
+[data-locus-picked]{outline:2px solid #2f5bd8!important;outline-offset:1px;box-shadow:inset 0 0 0 100vmax #2f5bd822!important}`;
+
+/** The path of the element that a node is, or is in, with a position at every step. */
+const elementPath = (path: string) =>
+  readable(path)
+    .replace(/\/(@[^/]*|[\w-]+\(\)(\[\d+\])?)$/, "")
+    .replace(/(?<!\])(?=\/|$)/g, "[1]");
+
+function View({ place }: { place: Place }) {
+  const { file } = place;
+  const frame = useRef<HTMLIFrameElement>(null);
+  const [isReady, setReady] = useState(false);
+  const matches = useMatches(place);
+  const picking = useAction();
+  const page = useLoad(isReady ? file.uri : undefined, async (signal) => {
+    const [{ copyPage }, [root]] = await Promise.all([import("./web-page-copy.ts"), valuesAt(`${file.uri}//`, signal)]);
+    const inside = frame.current?.contentDocument as Document;
+    const paths = copyPage(root.xml ?? "", inside);
+    inside.documentElement.append(Object.assign(inside.createElement("style"), { textContent: MARKING }));
+    const mark = (event: Event) =>
+      (event.target as Element).toggleAttribute("data-locus-over", event.type === "pointerover");
+    for (const type of ["pointerover", "pointerout"]) inside.addEventListener(type, mark);
+    inside.addEventListener("click", (event) => {
+      event.preventDefault();
+      const path = paths.get(event.target as Element);
+      if (path === undefined) return;
+      void picking.run(async () => {
+        const [node] = await valuesAt(`${file.uri}/${encodeURI(path)}?nodes=brief`);
+        if (!node) throw new Error("this element has no address of its own; pick it in the tree");
+        navigate(node.uri);
+      });
+    });
+    return new Map([...paths].map(([element, path]) => [path, element]));
+  });
+  useLayoutEffect(() => {
+    const elementAt = (uri: string) => page.data?.get(elementPath(pathIn(file, uri))) ?? [];
+    const picked = matches.uris.flatMap(elementAt);
+    for (const element of picked) element.toggleAttribute("data-locus-picked", true);
+    const [current] = [matches.current ?? []].flat().flatMap(elementAt);
+    const [box, inside] = [current?.getBoundingClientRect(), frame.current?.contentWindow];
+    if (box && inside && (box.bottom < 0 || box.top > inside.innerHeight))
+      inside.scrollBy(0, box.top - inside.innerHeight / 3);
+    return () => {
+      for (const element of picked) element.removeAttribute("data-locus-picked");
+    };
+  }, [page.data, place.found.data, matches.current]);
+  return (
+    <>
+      <QueryBox place={place} matches={matches} />
+      <ErrorNotice error={picking.error} />
+      {page.error ? <Failure error={page.error} retry={page.reload} /> : !page.data && <Loading />}
+      <iframe
+        ref={frame}
+        class={page.data ? "web-page" : "unseen"}
+        title="The page"
+        sandbox="allow-same-origin"
+        srcdoc={BLANK}
+        onLoad={() => setReady(true)}
+      />
+    </>
+  );
+}
+
+export const webPageViewer: Viewer = {
+  shows: (place) => place.file.format === "html" && isTreePath(place),
+  View,
+  tab: { label: "Page", offered: ({ format }) => format === "html" },
+};
