@@ -9,6 +9,9 @@ import { errorFrom, type Failure, type FromWorker, failureOf, type ToWorker, typ
 /** How long a job that is no longer wanted gets to stop by itself, which saves starting another process. */
 const STOP_GRACE_MS = 200;
 
+/** A long answer is all garbage, which V8 would let pile up. These take 50 to 80 MB off a large export or sort. */
+const THRIFTY = ["--max-semi-space-size=8", "--heap-growing-percent=25"];
+
 export interface JobOptions {
   readonly signal?: AbortSignal;
   readonly onProgress?: (fraction: number) => void;
@@ -33,7 +36,7 @@ export class WorkerProcess {
     const heapMb = Math.max(64, Math.floor(setup.limits.workerBytes / 2 ** 20));
     this.child = fork(createRequire(import.meta.url).resolve("#worker"), [JSON.stringify(setup)], {
       serialization: "advanced",
-      execArgv: [`--max-old-space-size=${heapMb}`],
+      execArgv: [`--max-old-space-size=${heapMb}`, ...(setup.role === "query" ? THRIFTY : [])],
       // It reads strangers' files, so it gets none of the server's secrets.
       env: Object.fromEntries(
         Object.entries(process.env).filter(([name]) => /^(PATH|TMPDIR|TE?MP|LANG|LC_.*|SystemRoot)$/i.test(name)),

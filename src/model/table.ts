@@ -43,7 +43,10 @@ export interface Table {
    * The hashes compare only with others from this member.
    */
   hashStoredCells?(): Float64Array[];
-  /** Every row from `top` to `bottom`, at the table's full width, at much less than the cost of `rows`. */
+  /**
+   * Every row from `top` to `bottom`, at the table's full width, at much less than the cost of `rows`.
+   * Each batch overwrites the one before.
+   */
   textRows?(top: number, bottom: number): Iterable<TextRows>;
 }
 

@@ -2,8 +2,8 @@ import { type Area, cellRef } from "../model/area.ts";
 import type { TableSettings } from "../model/settings.ts";
 import { type Cell, eachRow, type Table } from "../model/table.ts";
 import { type Datum, textOf, typeOf } from "../model/value.ts";
-import { type DateOrder, parseDate } from "./dates.ts";
-import { type DecimalMark, parseNumber } from "./numbers.ts";
+import { type DateOrder, parseDate, SURE_ISO_DATE } from "./dates.ts";
+import { type DecimalMark, parseNumber, SHORT_INTEGER } from "./numbers.ts";
 
 const BOOLEANS = new Map([
   ...["true", "wahr", "vrai", "verdadero"].map((word) => [word, true] as const),
@@ -14,7 +14,7 @@ const BOOLEANS = new Map([
 const READINGS = {
   ".": (text: string) => parseNumber(text, "."),
   ",": (text: string) => parseNumber(text, ","),
-  boolean: (text: string) => BOOLEANS.get(text.toLowerCase()),
+  boolean: (text: string) => BOOLEANS.get(text) ?? BOOLEANS.get(text.toLowerCase()),
   dmy: (text: string) => parseDate(text, "dmy", true),
   mdy: (text: string) => parseDate(text, "mdy", true),
 } satisfies Record<string, (text: string) => Datum | undefined>;
@@ -55,7 +55,7 @@ class Evidence {
 
   add(text: string, row: number, column: number): void {
     this.texts++;
-    if (this.readings.length === 0) return;
+    if (this.readings.length === 0 || this.isMoreOfTheSame(text)) return;
     const example = () => `'${text.slice(0, 40)}' in ${cellRef(row, column)}`;
     let first: Datum | undefined;
     const surviving = this.readings.filter((reading) => {
@@ -72,6 +72,14 @@ class Evidence {
     if (surviving.length === 0 && (this.texts > 1 || /^[-+(]?[$€£¥]?\d[\d.,]*[%)]?$/.test(text)))
       this.spoiler = example();
     this.readings = surviving;
+  }
+
+  /** Most cells tell nothing new, and finding that out first takes a quarter of the time. */
+  private isMoreOfTheSame(text: string): boolean {
+    const { readings } = this;
+    if (readings.length === 1 && !isDateReading(readings[0])) return READINGS[readings[0]](text) !== undefined;
+    if (readings.length > 2) return false;
+    return readings[0] === "." ? SHORT_INTEGER.test(text) : this.dateTypes.has("date") && SURE_ISO_DATE.test(text);
   }
 }
 
@@ -143,6 +151,7 @@ export function inferColumns(table: Table, body: Area, options: Inference): Colu
     for (let i = 0; i < cells.length; i++) {
       const cell = cells[i];
       if (typeof cell === "string") {
+        if (all[i].readings.length === 0) continue;
         const text = cell.trim();
         if (text !== "" && !options.nulls.includes(text)) all[i].add(text, number, body.left + i);
       } else if (cell !== undefined) {
@@ -155,13 +164,15 @@ export function inferColumns(table: Table, body: Area, options: Inference): Colu
 
 /** The table with the text in `body` converted, and the marks for no value gone. `types` run from the body's left edge. */
 export function typedTable(table: Table, body: Area, types: readonly ColumnType[], nulls: readonly string[]): Table {
-  const convert = (cell: Cell, reading: Reading | undefined): Cell => {
+  const readers = types.map(({ reading }) => reading && READINGS[reading]);
+  const convert = (cell: Cell, read: (typeof readers)[number]): Cell => {
+    if (!read && nulls.length === 0) return cell;
     if (typeof cell === "object" && cell.type === "error" && nulls.includes(cell.text)) return undefined;
     if (typeof cell !== "string") return cell;
     const text = cell.trim();
     if (nulls.includes(text)) return undefined;
-    if (!reading) return cell;
-    return text === "" ? undefined : (READINGS[reading](text) ?? cell);
+    if (!read) return cell;
+    return text === "" ? undefined : (read(text) ?? cell);
   };
   return {
     rowCount: table.rowCount,
@@ -174,7 +185,7 @@ export function typedTable(table: Table, body: Area, types: readonly ColumnType[
       for (const batch of table.rows(area, render)) {
         yield batch.map((row) => {
           if (row.number < body.top || row.number > body.bottom) return row;
-          return { number: row.number, cells: row.cells.map((cell, i) => convert(cell, types[i + shift]?.reading)) };
+          return { number: row.number, cells: row.cells.map((cell, i) => convert(cell, readers[i + shift])) };
         });
       }
     },

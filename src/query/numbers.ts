@@ -11,7 +11,7 @@ function pattern(group: string, mark: string): RegExp {
 }
 
 const PATTERNS = { ".": pattern(",", "."), ",": pattern(".", ",") };
-const SHORT_INTEGER = /^-?[1-9]\d{0,14}$/;
+export const SHORT_INTEGER = /^-?[1-9]\d{0,14}$/;
 const SHORT_DECIMAL = /^-?(?:0|[1-9]\d{0,8})\.\d{1,6}$/;
 /** The digits and marks of East Asian keyboards. */
 const FULL_WIDTH = /[＋-．０-９]+/g;

@@ -4,9 +4,9 @@ import { decodeRows, encodeRows, weightOf } from "../model/stored-rows.ts";
 import type { FrameRow } from "../model/view.ts";
 import { compareKeys } from "./ordering.ts";
 
-const RUN_BYTES = 16 << 20;
+const RUN_BYTES = 8 << 20;
 /** One block of every run is in memory while they are merged. */
-const BLOCK_BYTES = 1 << 16;
+const BLOCK_BYTES = 1 << 15;
 
 export interface SortOptions {
   /** Rows start with their order keys. For each, 1 to rise or -1 to fall. */

@@ -16,11 +16,13 @@ import {
   TimestampMicrosecond,
   Utf8,
 } from "apache-arrow";
-import { type ColumnValue, columnChunks, requireColumns } from "./column-chunks.ts";
+import { type ColumnChunk, columnChunks, requireColumns } from "./column-chunks.ts";
 import type { Body, Writer } from "./output.ts";
 import { columnNames, type StoredType, type SurveyedTable } from "./survey.ts";
 
-const BATCH_BYTES = 4 << 20;
+const BATCH_BYTES = 2 << 20;
+
+const BATCH_ROWS = 1 << 16;
 
 const TYPES = {
   integer: new Int64(),
@@ -33,34 +35,8 @@ const TYPES = {
   text: new Utf8(),
 } satisfies Record<StoredType, DataType>;
 
-function bitmap(values: readonly ColumnValue[], isSet: (value: ColumnValue) => boolean): Uint8Array {
-  const bits = new Uint8Array(Math.ceil(values.length / 8));
-  for (let i = 0; i < values.length; i++) if (isSet(values[i])) bits[i >> 3] |= 1 << (i & 7);
-  return bits;
-}
-
-function utf8(values: readonly ColumnValue[]) {
-  const texts = values as readonly (string | null)[];
-  const data = Buffer.allocUnsafe(3 * texts.reduce((sum, text) => sum + (text?.length ?? 0), 0));
-  const valueOffsets = new Int32Array(texts.length + 1);
-  for (let i = 0, at = 0; i < texts.length; i++) {
-    const text = texts[i];
-    if (text) at += data.write(text, at);
-    valueOffsets[i + 1] = at;
-  }
-  return { valueOffsets, data: data.subarray(0, valueOffsets[texts.length]) };
-}
-
-/** The library's builders take dates and timestamps in milliseconds, which would lose the microseconds. */
-function dataOf(type: StoredType, values: readonly ColumnValue[]): Data {
-  const nulls = { length: values.length, nullBitmap: bitmap(values, (value) => value !== null) };
-  if (type === "text") return makeData({ type: TYPES.text, ...nulls, ...utf8(values) });
-  if (type === "boolean") return makeData({ type: TYPES.boolean, ...nulls, data: bitmap(values, Boolean) });
-  if (type === "double") return makeData({ type: TYPES.double, ...nulls, data: new Float64Array(values as number[]) });
-  if (type === "date") return makeData({ type: TYPES.date, ...nulls, data: new Int32Array(values as number[]) });
-  const data = new BigInt64Array(values.map((value) => value ?? 0n) as bigint[]);
-  return makeData({ type: TYPES[type] as Int64, ...nulls, data });
-}
+const dataOf = ({ type, length, present, values, offsets }: ColumnChunk): Data =>
+  makeData<DataType>({ type: TYPES[type], length, nullBitmap: present, data: values, valueOffsets: offsets } as never);
 
 /** Keeps what is written until it is taken. */
 class Pieces extends AsyncByteQueue {
@@ -80,8 +56,8 @@ async function* file(table: SurveyedTable): Body {
   const schema = new Schema(fields);
   const pieces = new Pieces();
   const writer = new RecordBatchFileWriter().reset(pieces, schema);
-  for await (const columns of columnChunks(table, BATCH_BYTES)) {
-    const children = columns.map((values, i) => dataOf(table.columns[i].type, values));
+  for await (const columns of columnChunks(table, BATCH_BYTES, BATCH_ROWS)) {
+    const children = columns.map(dataOf);
     writer.write(new RecordBatch(schema, makeData({ type: new Struct(fields), length: columns[0].length, children })));
     yield pieces.take();
   }

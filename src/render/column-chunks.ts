@@ -1,46 +1,103 @@
 import { DAY_MS, fractionOf, wholeMilliseconds } from "../model/moments.ts";
-import { weightOf } from "../model/stored-rows.ts";
 import type { Cell } from "../model/table.ts";
 import { textOf } from "../model/value.ts";
 import { doesNotFit, doubleOf, integerOf, isNull, type StoredType, type SurveyedTable } from "./survey.ts";
 
-export type ColumnValue = string | number | bigint | boolean | null;
+const USUAL_TEXT_BYTES = 16;
+const NUMBER_BYTES = 8;
 
 function microseconds(cell: Cell): bigint {
   const text = textOf(cell);
   return BigInt(wholeMilliseconds(text)) * 1000n + BigInt(fractionOf(text).padEnd(6, "0"));
 }
 
-/** Parquet and Arrow agree: a date is days from 1970, and a timestamp or a time is microseconds. */
-const STORED: Record<StoredType, (cell: Cell) => ColumnValue> = {
-  integer: integerOf,
-  double: doubleOf,
-  boolean: (cell) => cell === true,
-  date: (cell) => wholeMilliseconds(textOf(cell)) / DAY_MS,
-  timestamp: microseconds,
-  instant: microseconds,
-  time: microseconds,
-  text: textOf,
-};
+function setBit(bits: Uint8Array, at: number): void {
+  bits[at >> 3] |= 1 << (at & 7);
+}
+
+/**
+ * Some rows of one column in Arrow's layout, with no object a cell for the collector to keep moving.
+ * As in Parquet too, a date is days from 1970, and a timestamp or a time is microseconds.
+ */
+export class ColumnChunk {
+  length = 0;
+  /** A bit for each row that has a value. */
+  readonly present: Uint8Array;
+  /** Numbers, a bit for each boolean, or the UTF-8 of all the text. */
+  values: Uint8Array | Int32Array | Float64Array | BigInt64Array;
+  /** Where each text starts, and where the last one ends. */
+  readonly offsets?: Int32Array;
+
+  constructor(
+    readonly type: StoredType,
+    mostRows: number,
+  ) {
+    this.present = new Uint8Array(Math.ceil(mostRows / 8));
+    if (type === "text") this.offsets = new Int32Array(mostRows + 1);
+    if (type === "text") this.values = new Uint8Array(mostRows * USUAL_TEXT_BYTES);
+    else if (type === "boolean") this.values = new Uint8Array(this.present.length);
+    else this.values = new (type === "date" ? Int32Array : type === "double" ? Float64Array : BigInt64Array)(mostRows);
+  }
+
+  /** Returns how many bytes of text that added. */
+  add(cell: Cell): number {
+    const { type, values, offsets } = this;
+    const row = this.length++;
+    const missing = isNull(cell);
+    if (!missing) setBit(this.present, row);
+    if (offsets) {
+      offsets[row + 1] = missing ? offsets[row] : this.addText(textOf(cell), offsets[row]);
+      return offsets[row + 1] - offsets[row];
+    }
+    if (missing || cell === false) return 0;
+    if (type === "boolean") setBit(values as Uint8Array, row);
+    else if (type === "double") values[row] = doubleOf(cell);
+    else if (type === "date") values[row] = wholeMilliseconds(textOf(cell)) / DAY_MS;
+    else values[row] = type === "integer" ? integerOf(cell) : microseconds(cell);
+    return 0;
+  }
+
+  private addText(text: string, start: number): number {
+    let bytes = this.values as Uint8Array;
+    const most = start + 3 * text.length;
+    if (most > bytes.length) {
+      this.values = new Uint8Array(Math.max(most, 2 * bytes.length));
+      this.values.set(bytes);
+      bytes = this.values as Uint8Array;
+    }
+    // A loop copies short ASCII sooner than a native call starts.
+    for (let i = 0; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code >= 0x80) return start + ENCODER.encodeInto(text, bytes.subarray(start)).written;
+      bytes[start + i] = code;
+    }
+    return start + text.length;
+  }
+}
+
+const ENCODER = new TextEncoder();
 
 export function requireColumns(table: SurveyedTable): void {
   if (table.width === 0) throw doesNotFit(table, "is empty, and this format needs a column", "ask for csv or xlsx");
 }
 
-/** A table column by column, in chunks of rows that take about `chunkBytes` of memory. */
-export async function* columnChunks(table: SurveyedTable, chunkBytes: number): AsyncGenerator<ColumnValue[][]> {
-  const stores = table.columns.map(({ type }) => STORED[type]);
-  let columns = stores.map((): ColumnValue[] => []);
-  let bytes = 0;
+/** A table column by column, in chunks that hold about `chunkBytes` of numbers, and as much text. */
+export async function* columnChunks(
+  table: SurveyedTable,
+  chunkBytes: number,
+  chunkRows: number,
+): AsyncGenerator<ColumnChunk[]> {
+  const mostRows = Math.min(chunkRows, table.rowCount, Math.ceil(chunkBytes / NUMBER_BYTES / table.width));
+  let columns: ColumnChunk[] | undefined;
+  let textBytes = 0;
   for await (const batch of table.batches()) {
     for (const row of batch) {
-      for (let i = 0; i < stores.length; i++) columns[i].push(isNull(row[i]) ? null : stores[i](row[i]));
-      bytes += weightOf(row) + 8 * stores.length;
-      if (bytes < chunkBytes) continue;
+      columns ??= table.columns.map(({ type }) => new ColumnChunk(type, mostRows));
+      for (let i = 0; i < columns.length; i++) textBytes += columns[i].add(row[i]);
+      if (columns[0].length < mostRows && textBytes < chunkBytes) continue;
       yield columns;
-      columns = stores.map(() => []);
-      bytes = 0;
+      [columns, textBytes] = [undefined, 0];
     }
   }
-  if (bytes > 0) yield columns;
+  if (columns) yield columns;
 }

@@ -54,7 +54,7 @@ function numberCell(number: number, styles: Styles): string {
 /** Undefined for what a serial would not keep: a zone, a part of a millisecond, an early date, a negative duration. */
 function serialOf({ type, text }: Literal): number | undefined {
   if (type === "date")
-    return text >= FIRST_DAY && text.length === 10 ? Date.parse(text) / DAY_MS + UNIX_EPOCH : undefined;
+    return text >= FIRST_DAY && text.length === 10 ? wholeMilliseconds(text) / DAY_MS + UNIX_EPOCH : undefined;
   const fraction = fractionOf(text);
   if (fraction.length > 3 || hasZone(text) || (type === "datetime" && text < FIRST_DAY)) return undefined;
   const ms =

@@ -9,7 +9,7 @@ const MOST_ROWS = 1_048_576;
 const MOST_COLUMNS = 16_384;
 const MOST_CHARACTERS = 32_767;
 const NAME_LENGTH = 31;
-const BACKLOG_BYTES = 1 << 20;
+
 const WIDTHS = { least: 12, most: 60 };
 /** The same cells make the same bytes, and so keep their ETag. */
 const MODIFIED = new Date(Date.UTC(2000, 0, 1));
@@ -21,7 +21,7 @@ interface WorkbookParts {
   readonly zip: { append(source: unknown, entry: object): unknown; abort(): void };
 }
 interface SheetParts {
-  readonly stream: { write(text: string): unknown; readonly pipes: readonly Writable[] };
+  readonly stream: { uncork(): void; readonly pipes: readonly Writable[] };
 }
 
 class DatedWorkbook extends ExcelJS.stream.xlsx.WorkbookWriter {
@@ -71,19 +71,19 @@ async function writeSheet(sheet: ExcelJS.Worksheet, table: SurveyedTable, styles
   sheet.columns = table.columns.map(({ longest }, i) => ({
     width: Math.min(WIDTHS.most, Math.max(WIDTHS.least, longest, table.header?.[i].length ?? 0) + 2),
   }));
-  // An empty row makes it write all that stands before the rows.
+  // An empty row makes it write all that stands before the rows, and uncorking sends that on.
   sheet.addRow([]).commit();
   const { stream } = sheet as unknown as SheetParts;
+  stream.uncork();
+  const [zipper] = stream.pipes;
   const xmlOf = rowWriter(table.width, styles);
   let number = 0;
-  if (table.header) stream.write(xmlOf(table.header, ++number));
+  if (table.header) zipper.write(xmlOf(table.header, ++number));
   for await (const batch of table.batches()) {
     signal.throwIfAborted();
     let xml = "";
     for (const row of batch) xml += xmlOf(row, ++number);
-    stream.write(xml);
-    const [zipper] = stream.pipes;
-    if (zipper.writableLength > BACKLOG_BYTES) await once(zipper, "drain", { signal });
+    if (xml !== "" && !zipper.write(xml)) await once(zipper, "drain", { signal });
   }
   sheet.commit();
 }

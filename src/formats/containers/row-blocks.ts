@@ -71,7 +71,7 @@ export function rowBlockTable({ bytes, summary }: Index<RowBlocks>): Table {
     header: rowCount > 0 ? { first: 1, last: 1 } : undefined,
     rows: ({ top, left, bottom, right }) =>
       itemsBetween(bytes, directory, [top, bottom], ({ first, start, end }) =>
-        decodeRows(bytes.read(start, end)).map((cells, i) => ({
+        Array.from(decodeRows(bytes.read(start, end)), (cells, i) => ({
           number: first + i,
           cells: cells.slice(left - 1, right),
         })),

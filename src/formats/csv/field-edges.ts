@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import type { ByteSource } from "../../model/bytes.ts";
 import type { TextRows } from "../../model/table.ts";
 import type { Dialect } from "./dialect.ts";
 import { splitRows } from "./fields.ts";
@@ -58,12 +59,21 @@ function packed(rows: readonly string[][], count: number, width: number): TextRo
   return { bytes: Buffer.concat(fields), edges };
 }
 
-/** The first `count` of the rows in `block`, each `width` fields wide. The dialect has no escapes and skips no spaces. */
-export function textRowsIn(block: Buffer, count: number, width: number, dialect: Dialect): TextRows {
-  const bytes = Buffer.allocUnsafe(block.length + 1);
-  bytes[block.copy(bytes)] = LF;
-  const edges = new Int32Array(2 * count * width);
+/** Reads runs of rows, each `width` fields wide, into the same buffers. The dialect has no escapes and skips no spaces. */
+export function textRowReader(text: ByteSource, width: number, dialect: Dialect) {
   const quote = dialect.quote === "" ? -1 : dialect.quote.charCodeAt(0);
-  const regular = isUtf8(block) && findEdges(bytes, block.length, edges, width, dialect.delimiter.charCodeAt(0), quote);
-  return regular ? { bytes, edges } : packed(splitRows(block, dialect, []), count, width);
+  let scratch = Buffer.alloc(0);
+  let allEdges = new Int32Array(0);
+  return (start: number, end: number, count: number): TextRows => {
+    const length = end - start;
+    if (scratch.length <= length) scratch = Buffer.alloc(2 * length + 1);
+    if (allEdges.length < 2 * count * width) allEdges = new Int32Array(4 * count * width);
+    const read = text.read(start, end, scratch);
+    if (read.buffer !== scratch.buffer) read.copy(scratch);
+    scratch[length] = LF;
+    const bytes = scratch.subarray(0, length);
+    const edges = allEdges.subarray(0, 2 * count * width).fill(0);
+    const regular = isUtf8(bytes) && findEdges(scratch, length, edges, width, dialect.delimiter.charCodeAt(0), quote);
+    return regular ? { bytes, edges } : packed(splitRows(text.read(start, end), dialect, []), count, width);
+  };
 }

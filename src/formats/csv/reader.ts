@@ -6,7 +6,7 @@ import type { Cell, Row, Table } from "../../model/table.ts";
 import { buildUtf8, UTF8_PART, type Utf8Summary, utf8Of } from "../containers/encoding.ts";
 import { hashCells, isHashable } from "./cell-hashes.ts";
 import { type Dialect, SAMPLE_BYTES, separatorLine, sniffDialect } from "./dialect.ts";
-import { textRowsIn } from "./field-edges.ts";
+import { textRowReader } from "./field-edges.ts";
 import { splitRows } from "./fields.ts";
 import { BLOCK_ROWS, indexRows, type RowIndex } from "./row-index.ts";
 
@@ -52,8 +52,9 @@ function* runsOf(offsets: ByteSource, top: number, bottom: number) {
 function csvTable(text: ByteSource, offsets: ByteSource, summary: Summary): Table {
   const { rowCount, columnCount, dialect, strayQuotes } = summary;
   function* textRows(top: number, bottom: number) {
+    const read = textRowReader(text, columnCount, dialect);
     for (const { start, end, before, last } of runsOf(offsets, top, bottom)) {
-      const { bytes, edges } = textRowsIn(text.read(start, end), last - before, columnCount, dialect);
+      const { bytes, edges } = read(start, end, last - before);
       yield { bytes, edges: edges.subarray(2 * columnCount * Math.max(0, top - 1 - before)) };
     }
   }
