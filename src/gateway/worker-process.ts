@@ -1,5 +1,6 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { createRequire } from "node:module";
+import { getPriority, setPriority } from "node:os";
 import { LocusError } from "../model/errors.ts";
 import { limitExceeded } from "../model/limits.ts";
 import type { Given, JobName, Yielded } from "./jobs.ts";
@@ -11,6 +12,18 @@ const STOP_GRACE_MS = 200;
 
 /** A long answer is all garbage, which V8 would let pile up. These take 50 to 80 MB off a large export or sort. */
 const THRIFTY = ["--max-semi-space-size=8", "--heap-growing-percent=25"];
+
+/** When every core is busy, the serving process goes first. */
+const NICER_BY = 10;
+const NICEST = 19;
+
+function giveWay({ pid }: ChildProcess): void {
+  try {
+    if (pid) setPriority(pid, Math.min(NICEST, getPriority() + NICER_BY));
+  } catch {
+    // Some sandboxes forbid it, and the worker is as useful without.
+  }
+}
 
 export interface JobOptions {
   readonly signal?: AbortSignal;
@@ -43,6 +56,7 @@ export class WorkerProcess {
       ),
       stdio: ["ignore", "ignore", "ignore", "ipc"],
     });
+    giveWay(this.child);
     this.child.on("message", (message: FromWorker) => {
       this.inbox.push(message);
       this.wake();

@@ -1,10 +1,11 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CreateBucketCommand, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
 import { afterAll } from "vitest";
 import { findProgram, need } from "./programs.ts";
 import { freePorts, runService, serviceFolder } from "./services.ts";
 
+const PARTS = ["s3", "master", "volume", "filer"];
 const KEY = "test-key";
 export const BUCKET_SECRET = "bucket/secret+1";
 
@@ -13,10 +14,7 @@ async function startSeaweed(weed) {
   const identity = { name: "test", credentials: [{ accessKey: KEY, secretKey: BUCKET_SECRET }], actions: ["Admin"] };
   writeFileSync(join(folder.path, "s3.json"), JSON.stringify({ identities: [identity] }));
   const ports = await freePorts(8);
-  const portFlags = ["s3", "master", "volume", "filer"].flatMap((part, at) => [
-    `-${part}.port=${ports[at]}`,
-    `-${part}.port.grpc=${ports[at + 4]}`,
-  ]);
+  const portFlags = PARTS.flatMap((part, at) => [`-${part}.port=${ports[at]}`, `-${part}.port.grpc=${ports[at + 4]}`]);
   const args = [
     ...["server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", ...portFlags],
     ...["-s3", "-s3.config=s3.json", "-s3.port.iceberg=0", "-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"],
@@ -38,7 +36,13 @@ async function startSeaweed(weed) {
     await client.send(new PutObjectCommand({ Bucket: "locus", Key: "probe", Body: "ready" }));
   }
   const stop = await runService(weed, args, { cwd: folder.path, env: {}, probe }).finally(() => client.destroy());
-  return { port: ports[0], stop: () => stop().then(folder.remove) };
+  function clean() {
+    folder.remove();
+    // It has no flag to put these elsewhere.
+    for (const [at, part] of PARTS.entries())
+      rmSync(`/tmp/seaweedfs-${part}-grpc-${ports[at + 4]}.sock`, { force: true });
+  }
+  return { port: ports[0], stop: () => stop().then(clean) };
 }
 
 /** One throw-away S3-compatible server for a test file, started when a test first asks for a bucket. */
