@@ -10,7 +10,7 @@ import { orderKey, type QueryColumn, queryColumn } from "../query/ordering.ts";
 import { sorted } from "../query/sorting.ts";
 import { slice } from "./paging.ts";
 import type { ReadOptions } from "./question.ts";
-import { type RowList, URI_COLUMN } from "./row-lists.ts";
+import type { RowList } from "./row-lists.ts";
 
 type Records = RowList & { readonly header: readonly string[] };
 
@@ -85,7 +85,7 @@ async function ordered(records: Records, sort: string, options: ReadOptions, pac
 
 function projected(records: Records, columns: string): Records {
   const { header, unordered } = records;
-  const own = [...header.keys()].filter((position) => header[position] !== URI_COLUMN);
+  const own = [...header.keys()].slice(0, records.addressed ? -1 : undefined);
   const named = parseNames(columns).flatMap((name) => (name === "*" ? own : positionIn(records, name)));
   const positions = [...new Set(named)];
   const pick = (batch: readonly FrameRow[]) => batch.map((row) => positions.map((position) => row[position]));

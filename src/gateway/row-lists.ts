@@ -33,6 +33,8 @@ export interface RowList {
   readonly unordered?: () => AsyncIterable<readonly FrameRow[]>;
   readonly textRows?: Frame["textRows"];
   readonly mostRows?: number;
+  /** Its last column is `@uri`. */
+  readonly addressed?: boolean;
   /** The number of its first column in the sheet. */
   readonly left?: number;
   /** What each column's cells have in common, for a query to go by. */
@@ -163,6 +165,7 @@ async function cellRecords(scope: Scope, part: CellsPart, { pace, uriOf }: RowOp
     width: header.length,
     header,
     left: area.left,
+    addressed: uriOf !== undefined,
     textRows: uriOf ? undefined : textRowsOf(table, area, "records", pace),
     mostRows: Math.max(0, area.bottom - area.top + 1),
     types: async () =>
@@ -218,6 +221,7 @@ async function nodeRows(
     width: header.length,
     header: shape === "records" ? header : undefined,
     mostRows: nodes.length,
+    addressed: uriOf !== undefined,
     types: () => typesIn(scope, query, body, scope.settingsOf()),
     from: (offset) => pace(rows(offset)),
   };

@@ -17,7 +17,9 @@ export interface QueryColumn {
   meaning(cell: Cell): Cell;
 }
 
-const MAY_BE_TYPED = /^[-+−(.,]?\d/;
+const MAY_BE_TYPED = /^[-+−(.,]?\p{Sc}?\s?-?\d/u;
+/** `$120` is not a number without loss, but it is more than 100. */
+const UNIT = /\s?[\p{Sc}%]\s?/u;
 
 /** Text in a column that has no one type, such as amounts among which stands `n/a`. */
 function readAlone(text: string, name: string, { decimal, dates, delimiter }: Inference): Datum | undefined {
@@ -29,7 +31,10 @@ function readAlone(text: string, name: string, { decimal, dates, delimiter }: In
       `'${text}' in the column '${name}' can be read in two ways; say which with ${advice}, or take it as text with types=none`,
     );
   };
-  const [point, comma] = [parseNumber(text, decimal ?? "."), parseNumber(text, decimal ?? ",")];
+  const bare = text.replace(UNIT, (unit, at) =>
+    /\d/.test(text[at - 1]) && /\d/.test(text[at + unit.length]) ? unit : "",
+  );
+  const [point, comma] = [parseNumber(bare, decimal ?? "."), parseNumber(bare, decimal ?? ",")];
   return (
     (delimiter === ";" ? either(point, comma, "decimal=. or decimal=,") : (point ?? comma)) ??
     either(parseDate(text, dates ?? "dmy", true), parseDate(text, dates ?? "mdy", true), "dates=dmy or dates=mdy")

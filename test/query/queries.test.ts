@@ -107,6 +107,18 @@ test("headings may hold operators, commas and brackets", async () => {
   expect(await records({ agg: "sum(Price, net (EUR)),count" })).toEqual([{ "sum(Price, net (EUR))": 15, count: 2 }]);
 });
 
+test("amounts with a currency or percent sign count as their numbers", async () => {
+  const { ids, records } = await serve('id,price,share\n1,"$1,200.50",9%\n2,$99,10 %\n3,-$5,\n');
+  expect(await ids("where=price>100")).toEqual([1]);
+  expect(await ids("sort=-share")).toEqual([2, 1, 3]);
+  expect(await records("agg=sum(price)")).toEqual([{ "sum(price)": 1294.5 }]);
+});
+
+test("* keeps an attribute that is called uri", async () => {
+  const { json } = await serve('<a><b uri="x" n="1"/><b uri="y" n="2"/></a>', "t.xml");
+  expect(await json("/t/a/b?columns=*&where=@n=2")).toEqual([{ "@uri": "y", "@n": "2" }]);
+});
+
 test("what could be misread is refused, with the way out", async () => {
   const { ids, records, problem } = await serve("id,amount,day\n1,20,01/02/2024\n2,n/a,02/01/2024\n3,100,03/01/2024\n");
   expect(await ids("where=amount>50")).toEqual([3]);
