@@ -26,6 +26,11 @@ async function lonePicture(findings: Findings): Promise<Answer | undefined> {
   return { mediaType: picture.mediaType, body: bodyOf(chunksOf(await picture.bytes())) };
 }
 
+async function picturesPath(library: Library, ref: DocumentRef): Promise<string> {
+  const { pictures, pages, files } = await library.open(ref);
+  return pictures || pages ? "pictures" : files ? "files/*/pictures" : "";
+}
+
 async function* bodyOf(pieces: Iterable<Uint8Array>): Body {
   yield* pieces;
 }
@@ -108,7 +113,8 @@ export async function answer(
       "columns, where, sort, group and agg apply to records; leave out shape=values",
     );
   // The whole content has no pictures, but they are all that a zip could mean by it.
-  const path = outputs[0] === "zip" && question.path === "" && !signing ? "pictures" : question.path;
+  const path =
+    outputs[0] === "zip" && question.path === "" && !signing ? await picturesPath(library, ref) : question.path;
   const findings = await Findings.of(library, ref, path, options);
   const picture = question.named ? undefined : await lonePicture(findings);
   if (picture) return picture;

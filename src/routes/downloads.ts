@@ -3,6 +3,7 @@ import { type ByteSource, chunksOf, sliceOf } from "../model/bytes.ts";
 import { digestOf } from "../model/digest.ts";
 import { LocusError } from "../model/errors.ts";
 import { pacer } from "../model/pace.ts";
+import type { Version } from "../model/resource.ts";
 import { type Target, versionHeaders } from "./addresses.ts";
 import { httpSeconds } from "./conditions.ts";
 import { type HeaderValues, preconditionFailed, respond, sendProblem, statusFor, streamOf } from "./replies.ts";
@@ -31,27 +32,21 @@ function rangeIn(header: string | undefined, size: number): { start: number; end
   return { start: Number(first), end: last ? Math.min(size, Number(last) + 1) : size };
 }
 
-/** Sends the stored file, or one range of it. */
-export async function sendOriginal(visit: Visit, target: Target, own?: HeaderValues): Promise<Response> {
+interface Download {
+  readonly bytes: ByteSource;
+  readonly etag: string;
+  readonly mediaType: string;
+  readonly filename: string;
+}
+
+/** Sends bytes that are all at hand, or one range of them. */
+export function sendDownload(visit: Visit, version: Version, download: Download, own: HeaderValues): Response {
   const { site, header, method } = visit;
-  const { gateway } = site;
-  const { id, version, path = "" } = target;
-  const { bytes, mediaType, filename } = await gateway.workshop.mending(async () =>
-    originalOf(gateway.workshop.library, await gateway.refOf(version), path, {
-      stem: id,
-      storedName: version.filename,
-    }),
-  );
-  const etag = `"${digestOf(version.sha256, path)}"`;
+  const { bytes, etag, mediaType, filename } = download;
   const { servedAt: modified, sharesSecond } = version;
   const status = statusFor(visit, etag, { modified, sharesSecond });
   if (status === 412) throw preconditionFailed();
-  const headers: HeaderValues = {
-    etag,
-    "last-modified": new Date(modified).toUTCString(),
-    ...versionHeaders(visit, target),
-    ...own,
-  };
+  const headers: HeaderValues = { etag, "last-modified": new Date(modified).toUTCString(), ...own };
   if (status === 304) return respond(visit, status, headers);
 
   const ifRange = header("if-range");
@@ -73,6 +68,16 @@ export async function sendOriginal(visit: Visit, target: Target, own?: HeaderVal
     ...(range && { "content-range": `bytes ${range.start}-${range.end - 1}/${bytes.size}` }),
   });
   if (method === "HEAD") return respond(visit, 200, headers);
-  const pieces = gateway.holding(version, async () => pacer()(chunksOf(sent, PIECE_BYTES)));
+  const pieces = site.gateway.holding(version, async () => pacer()(chunksOf(sent, PIECE_BYTES)));
   return respond(visit, range ? 206 : 200, headers, streamOf(visit, pieces));
+}
+
+export async function sendOriginal(visit: Visit, target: Target, own: HeaderValues): Promise<Response> {
+  const { gateway } = visit.site;
+  const { id, version, path = "" } = target;
+  const original = await gateway.workshop.mending(async () =>
+    originalOf(gateway.workshop.library, await gateway.refOf(version), path, { stem: id, storedName: version.filename }),
+  );
+  const etag = `"${digestOf(version.sha256, path)}"`;
+  return sendDownload(visit, version, { ...original, etag }, { ...versionHeaders(visit, target), ...own });
 }

@@ -143,6 +143,22 @@ test("openpyxl finds real numbers and dates in xlsx, and text that stays text", 
   ]);
 });
 
+test("LibreOffice shows the xlsx with its dates, and runs none of its text", async (context) => {
+  const soffice = need(context, findProgram("soffice"), "LibreOffice");
+  const server = await startServer({
+    files: { "t.csv": "day,long,text\n2024-02-29,123456789012,=1+1\n1899-12-31,7,a\u000bb _x0041_\n" },
+  });
+  const [file, out] = [await download(server, "/t?format=xlsx&header=1", "t.xlsx"), scratchFolder()];
+  execFileSync(
+    soffice,
+    [`-env:UserInstallation=file://${out}`, "--headless", "--convert-to", "csv", "--outdir", out, file],
+    { stdio: "ignore" },
+  );
+  expect(readFileSync(join(out, "t.csv"), "utf8")).toBe(
+    "day,long,text\n2024-02-29,123456789012,=1+1\n1899-12-31,7,a\u000bb _x0041_\n",
+  );
+});
+
 test.for(["sales.xlsx", "inventory.xls", "budget.ods"])(
   "all of %s goes to xlsx and SQLite, sheet by sheet",
   async (name, context) => {
@@ -231,7 +247,7 @@ test("what does not fit is said before the first byte", async () => {
     "/nul?format=sql": /NUL character in the column 'a'/,
     "/wide?format=sqlite": /2001 columns/,
     "/sales?format=parquet": /several tables.*xlsx, sqlite or sql/,
-    "/sales/A1?format=zip": /holds pictures/,
+    "/long?format=zip": /holds pictures/,
     "/sales/A1?format=original": /a whole file/,
   };
   for (const [address, detail] of Object.entries(refusals))
