@@ -10,10 +10,12 @@ import { scratchFolder, startServer } from "./support/servers.ts";
 
 const page = readFileSync(new URL("../docs/recipes.md", import.meta.url), "utf8");
 /** Each is one or more blocks of code, and then what the last of them prints. */
-const RECIPES = [...page.matchAll(/((?:^```(?:sh|python|sql)\n[^`]*```\n)+)```text\n([^`]*)```/gm)].map(([, blocks, printed]) => ({
-  steps: [...blocks.matchAll(/```(\w+)\n([^`]*)```/g)].map(([, language, code]) => ({ language, code })),
-  printed,
-}));
+const RECIPES = [...page.matchAll(/((?:^```(?:sh|python|sql)\n[^`]*```\n)+)```text\n([^`]*)```/gm)].map(
+  ([, blocks, printed]) => ({
+    steps: [...blocks.matchAll(/```(\w+)\n([^`]*)```/g)].map(([, language, code]) => ({ language, code })),
+    printed,
+  }),
+);
 const MANUAL_URL = "http://localhost:8080";
 
 const env = { ...process.env, no_proxy: "127.0.0.1", http_proxy: "", HTTP_PROXY: "" };
@@ -25,7 +27,8 @@ const RUNNERS = {
     return run("sh", ["-ec", code], cwd);
   },
   python: (context, code, cwd) => pythonWith(context, "pandas, openpyxl")(code, [], { cwd, env }),
-  sql: async (_, code, cwd) => (await duckdb(`set file_search_path = '${cwd}'; ${code}`)).map((row) => `${row}\n`).join(""),
+  sql: async (_, code, cwd) =>
+    (await duckdb(`set file_search_path = '${cwd}'; ${code}`)).map((row) => `${row}\n`).join(""),
 };
 
 const serveSamples = () => startServer({ files: samples("sales.xlsx", "stock.csv") });
@@ -38,7 +41,8 @@ test.for(RECIPES)("recipe %# prints what the manual says", async ({ steps, print
   const { url } = await serveSamples();
   const cwd = scratchFolder();
   let output = "";
-  for (const { language, code } of steps) output = await RUNNERS[language](context, code.replaceAll(MANUAL_URL, url), cwd);
+  for (const { language, code } of steps)
+    output = await RUNNERS[language](context, code.replaceAll(MANUAL_URL, url), cwd);
   expect(output.replaceAll("\r\n", "\n")).toBe(printed);
 });
 
@@ -46,4 +50,3 @@ test("the address in the Power Query recipe gives the columns that it names", as
   const [, path] = /Web\.Contents\("http:\/\/localhost:8080(.*?)"/.exec(page);
   expect((await (await serveSamples()).json(path))[0]).toMatchObject({ quantity: 1240, counted: "2024-03-28" });
 });
-

@@ -72,11 +72,14 @@ export function sendDownload(visit: Visit, version: Version, download: Download,
   return respond(visit, range ? 206 : 200, headers, streamOf(visit, pieces));
 }
 
-export async function sendOriginal(visit: Visit, target: Target, own: HeaderValues): Promise<Response> {
+export async function sendOriginal(visit: Visit, target: Target, own?: HeaderValues): Promise<Response> {
   const { gateway } = visit.site;
   const { id, version, path = "" } = target;
   const original = await gateway.workshop.mending(async () =>
-    originalOf(gateway.workshop.library, await gateway.refOf(version), path, { stem: id, storedName: version.filename }),
+    originalOf(gateway.workshop.library, await gateway.refOf(version), path, {
+      stem: id,
+      storedName: version.filename,
+    }),
   );
   const etag = `"${digestOf(version.sha256, path)}"`;
   return sendDownload(visit, version, { ...original, etag }, { ...versionHeaders(visit, target), ...own });

@@ -1,10 +1,11 @@
 import type { Question } from "../gateway/question.ts";
+import { bufferSource } from "../model/bytes.ts";
 import { LocusError } from "../model/errors.ts";
 import { withParameters } from "../model/signatures.ts";
 import { resolveTarget, signed, type Target, versionHeaders } from "./addresses.ts";
 import { sendDescription, sendPartDescription } from "./catalogue.ts";
 import { sendDiff, sendHistory } from "./changes.ts";
-import { disposition, sendOriginal } from "./downloads.ts";
+import { disposition, sendDownload, sendOriginal } from "./downloads.ts";
 import { selects, sequelOf } from "./following.ts";
 import { isDownload, wantedCoding, wantedOutputs, wantsEvents } from "./negotiation.ts";
 import { READ_PARAMETERS, readOptions, textParameter, without } from "./parameters.ts";
@@ -53,6 +54,9 @@ export async function sendValues(visit: Visit, target: Target, own?: HeaderValue
   const { offset = 0, limit = 0 } = question.options;
   if (reply.more && limit > 0)
     headers.link = [nextPage(visit, target, offset + limit), headers.link].filter(Boolean).join(", ");
+  const { download, filename, coding: coded, content } = reply;
+  if (download && filename && !coded && Buffer.isBuffer(content))
+    return sendDownload(visit, version, { ...reply, filename, bytes: bufferSource(content) }, headers);
   const response = await sendReply(visit, reply, headers, {
     modified: version.servedAt,
     sharesSecond: version.sharesSecond,

@@ -1,7 +1,15 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { expect, test } from "vitest";
+import { questionFrom } from "../../src/cli/get.ts";
+import { answer } from "../../src/gateway/answer.ts";
+import { fileRef } from "../../src/gateway/document-ref.ts";
+import { Library } from "../../src/gateway/library.ts";
+import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
+import { pacer } from "../../src/model/pace.ts";
 import { duckdb } from "../support/duckdb.ts";
+import { numberedCsv } from "../support/samples.ts";
 import { runCommand, scratchFolder } from "../support/servers.ts";
 
 const STOCK = "item,count\nbolt,12\nnut,7\n";
@@ -13,6 +21,24 @@ test("export takes the format from the file's name, or the name from the address
   expect(await duckdb(`from '${join(cwd, "many.parquet")}'`)).toEqual([["bolt", "12"]]);
   expect((await run("A1:B2", "-f", "tsv")).stdout).toBe("stock-A1-B2.tsv\n");
   expect(readFileSync(join(cwd, "stock-A1-B2.tsv"), "utf8")).toBe("item\tcount\nbolt\t12\n");
+});
+
+test("an export says how far it has come", async () => {
+  const library = new Library({ indexes: scratchFolder(), limits: DEFAULT_LIMITS, documentBytes: 1 << 24 });
+  const text = numberedCsv(20_000);
+  const ref = fileRef(
+    { sha256: "t", size: text.length, format: "csv", settings: {} },
+    join(scratchFolder({ "t.csv": text }), "t.csv"),
+  );
+  for (const format of ["parquet", "csv"]) {
+    const fractions = [];
+    const { body } = await answer(library, ref, questionFrom("/t", "", format), pacer(), (fraction) =>
+      fractions.push(fraction),
+    );
+    await Readable.from(body).toArray();
+    expect(fractions, format).toEqual(fractions.toSorted((a, b) => a - b));
+    expect([fractions[0] < 0.1, fractions.at(-1) > 0.99], format).toEqual([true, true]);
+  }
 });
 
 test("export replaces no file unasked, and leaves none when it fails", async () => {

@@ -287,6 +287,11 @@ test("downloads are named after their addresses, and keep their ETags", async ()
   }
 });
 
+test("a short export is served by range, as readers of Parquet ask for it", async () => {
+  const server = await startServer({ files: { "t.csv": TYPED } });
+  expect(await server.get("/t?format=parquet", { range: "bytes=-4" })).toMatchObject({ status: 206, text: "PAR1" });
+});
+
 test("the original comes whole or by range, and so does a file inside it", async () => {
   const bytes = sample("survey.zip");
   const server = await startServer({ files: { "survey.zip": bytes } });
