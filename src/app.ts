@@ -1,10 +1,12 @@
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { closeFiles } from "./cache/open-files.ts";
 import { SharedIndexes } from "./cache/shared-indexes.ts";
 import { type Config, DEFAULTS, isLoopback, linkBaseOf, RELEASE } from "./config.ts";
 import { keyPrefixOf } from "./gateway/document-ref.ts";
 import { Gateway } from "./gateway/gateway.ts";
+import { SearchIndex } from "./gateway/search-index.ts";
 import { Workshop } from "./gateway/workshop.ts";
 import { namedBlobs, ORPHAN_MS } from "./registry/blob-keeper.ts";
 import { Registry } from "./registry/registry.ts";
@@ -36,6 +38,11 @@ function siteOf(config: Config, gateway: Gateway): Site {
   const hostNames = isLoopback(host) ? (publicUrl ? [new URL(publicUrl).hostname] : []) : undefined;
   return {
     gateway,
+    searchIndex: new SearchIndex(gateway, {
+      state: resolve(config.state),
+      inPostgres: Boolean(config.databaseUrl),
+      onError,
+    }),
     basePath: linkBaseOf(config),
     tally: new Tally(),
     repeats: new Repeats(gateway.registry, config.cacheBytes / 16, () => gateway.answers.hits++),
@@ -84,12 +91,13 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
     },
   });
   const gateway = new Gateway(registry, workshop, { answerBytes: Math.floor(cacheBytes / 2), release: RELEASE });
+  const site = siteOf(config, gateway);
   return {
     config,
     state,
     registry,
     gateway,
-    site: siteOf(config, gateway),
+    site,
     async tidy() {
       // These come first, since they need no room on the disk.
       await state.sweepScratch();
@@ -98,6 +106,7 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
         for (const path of await blobs.prune(diskBudget, (sha256) => registry.blobs.isHeld(sha256))) closeFiles(path);
       }
       await registry.versions.prune(diskBudget);
+      await site.searchIndex.tidy();
       if (shared && sweptAt > Date.now() - SHARED_SWEEP_MS) return;
       sweptAt = Date.now();
       await registry.blobs.sweep();
@@ -106,7 +115,8 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
       await shared.sweep(Date.now() - ORPHAN_MS, (key) => wanted.has(keyPrefixOf(key)));
     },
     async close() {
-      workshop.close();
+      // Indexing is told to stop before its workers go, and cannot end until they have.
+      await Promise.all([site.searchIndex.close(), setImmediate().then(() => workshop.close())]);
       await shared?.idle();
       await registry.close();
       await stores.close();

@@ -12,6 +12,11 @@ function seconds(text: string): number {
   return Number(digits) * SECONDS_IN[unit];
 }
 
+function count(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
+  return Number(text);
+}
+
 const repeated = (text: string, earlier: string[] = []) => [...earlier, text];
 
 /** A command that opens the state folder. */
@@ -81,6 +86,14 @@ function addResources(program: Command): void {
       "\nExamples:\n  locus export report.xls -o report.sqlite\n  locus export sales 'tables/North?where=amount>100' -f parquet",
     )
     .action(async (target, path, options) => (await import("./export.ts")).exportTo(target, path, options));
+}
+
+function addClients(program: Command): void {
+  stateCommand(program, "search <words...>", "find the cells, nodes, paragraphs and lines that have these words")
+    .option("--in <ids>", "search only these resources", commaList)
+    .option("--hits <n>", "how many to show", count, 20)
+    .option("--json", "as JSON")
+    .action(async (words, options) => (await import("./search.ts")).searchFor(words, options));
 }
 
 function addLastingLinks(program: Command): void {
@@ -154,6 +167,7 @@ export function makeProgram(): Command {
     .addHelpText("after", "\nExit codes: 0 done, 1 failed, 2 wrong usage.\nStart with: locus serve report.xlsx");
   addServe(program);
   addResources(program);
+  addClients(program);
   addLastingLinks(program);
   addCredentials(program);
   addUpkeep(program);

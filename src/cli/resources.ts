@@ -8,8 +8,6 @@ import { resourceView } from "../routes/resources.ts";
 import { type Options, settingsFrom, withApp } from "./opening.ts";
 import { printable, printTable } from "./terminal.ts";
 
-const LIST_PAGE = 500;
-
 const isUrl = (source: string) => /^https?:\/\//i.test(source);
 
 /** Registers files and the files in folders, each under an id from its name. */
@@ -76,16 +74,9 @@ async function readNamed(
 
 export function list(words: string[], options: Options): Promise<void> {
   return withApp(options, async ({ registry }) => {
-    const views = [];
-    for (let offset = 0; views.length === offset; offset += LIST_PAGE) {
-      const { resources } = await registry.list({
-        grant: { role: "admin" },
-        words: words.join(" "),
-        limit: LIST_PAGE,
-        offset,
-      });
-      views.push(...resources.map((resource) => resourceView(resource)));
-    }
+    const views = (await registry.listAll({ role: "admin" }, words.join(" "))).map((resource) =>
+      resourceView(resource),
+    );
     if (options.json) return console.log(JSON.stringify(views, null, 2));
     const rows = views.map(({ id, format, size, access, path, url, fault }) => [
       id,

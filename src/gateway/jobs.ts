@@ -62,6 +62,10 @@ export const JOBS = {
     yield* piecesOf(body);
   },
 
+  async *entries({ library, pace }: Working, ref: DocumentRef) {
+    yield* (await import("./search-entries.ts")).searchEntries(library, ref, pace);
+  },
+
   /** Yields the answer's head, and then its bytes. */
   async *answer(
     { library, pace }: Working,

@@ -48,6 +48,7 @@ export class Workshop implements Inspector {
   /** How many jobs are reading the documents of each blob. */
   private readonly readers = new Map<string, number>();
   private reading = 0;
+  private readonly backgroundPool?: WorkerPool;
 
   constructor(private readonly options: WorkshopOptions) {
     const { indexes, limits, documentBytes, workers } = options;
@@ -62,11 +63,17 @@ export class Workshop implements Inspector {
     const size = Math.min(8, Math.max(2, Math.ceil(options.cores ?? availableParallelism())));
     const pool = (role: "index" | "query") => new WorkerPool(size, { indexes, limits, documentBytes, role }, builder);
     this.pools = { index: pool("index"), query: pool("query") };
+    this.backgroundPool = pool("query");
   }
 
   /** For work whose cost the asker decides. */
   get queries(): Runner {
     return this.pools?.query ?? this.here;
+  }
+
+  /** For work that no answer should wait behind. */
+  get background(): Runner {
+    return this.backgroundPool ?? this.here;
   }
 
   /** Starts a worker of each kind ahead of need. */
@@ -128,6 +135,7 @@ export class Workshop implements Inspector {
   close(): void {
     this.pools?.index.close();
     this.pools?.query.close();
+    this.backgroundPool?.close();
   }
 
   /** Everyone who needs a part shares one build of it. */

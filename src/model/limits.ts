@@ -14,6 +14,7 @@ export const DEFAULT_LIMITS = {
   indexSeconds: 600,
   workerBytes: 2 * GiB,
   watchers: 1000,
+  searchValues: 2_000_000,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { LocusError, quoted } from "../model/errors.ts";
-import { ID_PATTERN, type Resource, type ServedResource, type SourceSpec } from "../model/resource.ts";
+import { type Grant, ID_PATTERN, type Resource, type ServedResource, type SourceSpec } from "../model/resource.ts";
 import type { BlobStore, Snapshot } from "../model/storage.ts";
 import { BlobKeeper } from "./blob-keeper.ts";
 import { type ListQuery, listResources, nameFiles } from "./catalogue.ts";
@@ -19,6 +19,8 @@ import { withinLimit } from "./sizes.ts";
 import { Tokens } from "./tokens.ts";
 import { Turns } from "./turns.ts";
 import { recordServing, Versions } from "./versions.ts";
+
+const LIST_PAGE = 500;
 
 export interface RegistryOptions extends IntakeOptions {
   readonly database: Database;
@@ -92,6 +94,14 @@ export class Registry {
 
   list(query: ListQuery) {
     return listResources(this.database, query);
+  }
+
+  /** Every resource that a caller with this grant may list. */
+  async listAll(grant?: Grant, words?: string): Promise<Resource[]> {
+    const all: Resource[] = [];
+    for (let offset = 0; all.length === offset; offset += LIST_PAGE)
+      all.push(...(await this.list({ grant, words, limit: LIST_PAGE, offset })).resources);
+    return all;
   }
 
   /** Whether the source must be looked at before the resource's current version may be served. */

@@ -5,6 +5,7 @@ import { DRAFT_ROUTES } from "./drafts.ts";
 import { HEALTH_ROUTES } from "./health.ts";
 import { READ_ROUTE } from "./reading.ts";
 import { RESOURCE_ROUTES } from "./resources.ts";
+import { SEARCH_ROUTE } from "./search.ts";
 import { SESSION_ROUTES } from "./sessions.ts";
 import { VERSION_ROUTES } from "./versions.ts";
 import type { Route } from "./visit.ts";
@@ -12,6 +13,7 @@ import type { Route } from "./visit.ts";
 /** Every route, each with the rule for who may use it. */
 export const ROUTES: readonly Route[] = [
   LIST_ROUTE,
+  SEARCH_ROUTE,
   ...HEALTH_ROUTES,
   ...RESOURCE_ROUTES,
   ...VERSION_ROUTES,

@@ -1,13 +1,16 @@
 import type { Gateway } from "../gateway/gateway.ts";
+import type { SearchIndex } from "../gateway/search-index.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Grant } from "../model/resource.ts";
 import type { Sample } from "./metrics.ts";
+import type { Parameter } from "./parameters.ts";
 import type { Repeats } from "./repeats.ts";
 import type { Tally } from "./traffic.ts";
 
 /** What the routes serve, and how. */
 export interface Site {
   readonly gateway: Gateway;
+  readonly searchIndex: SearchIndex;
   readonly limits: Limits;
   readonly release: string;
   /** Empty, or such as `/data`. */
@@ -60,5 +63,7 @@ export interface Route {
   readonly summary: string;
   /** A browser that opens it gets the application, which has a page for it in `src/ui/pages/list.ts`. */
   readonly page?: true;
+  /** Its query parameters, for the OpenAPI description. */
+  readonly parameters?: Readonly<Record<string, Parameter>>;
   handle(visit: Visit): Promise<Response>;
 }

@@ -33,6 +33,7 @@ const OUTSIDERS = ["anonymous", "wrongToken", "otherReader", "otherManager"];
 const ADMITTED = {
   "GET /": ANYONE,
   "GET /*": ANYONE,
+  "GET /-/search": ANYONE,
   "GET /-/health": ANYONE,
   "GET /-/health/live": ANYONE,
   "GET /-/health/ready": ANYONE,

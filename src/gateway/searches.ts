@@ -1,0 +1,156 @@
+import { LRUCache } from "lru-cache";
+import { asLocusError, LocusError } from "../model/errors.ts";
+import { limitExceeded } from "../model/limits.ts";
+import type { Resource, Version } from "../model/resource.ts";
+import { Turns } from "../registry/turns.ts";
+import type { IndexedVersion, SearchStore } from "../search/store.ts";
+import { snippetOf, termsOf } from "../search/words.ts";
+import type { Gateway } from "./gateway.ts";
+
+/** Small files are indexed in a line of their own, so that they never wait for a large one. */
+const SMALL_FILE_BYTES = 1 << 20;
+const RETRY_MS = 60_000;
+
+export interface SearchQuery {
+  readonly words: string;
+  /** Those that the caller may search. It is asked again after a wait. */
+  resources(): Promise<readonly Resource[]>;
+  readonly limit: number;
+  readonly offset: number;
+  /** How long to wait for versions that are not yet indexed. */
+  readonly waitMs: number;
+}
+
+const nameOf = ({ resource, id }: Pick<Version, "resource" | "id">) => `${resource}@${id}`;
+
+async function within(ms: number, work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise((resolve) => {
+    if (ms !== Infinity) timer = setTimeout(resolve, ms);
+  });
+  await Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+/** Searches current versions. Each is indexed when a search first covers it, so that reading never pays for it. */
+export class Searches {
+  private readonly lines = new Turns();
+  private readonly preparing = new Map<string, Promise<void>>();
+  /** By version, or by id where there is none. */
+  private readonly failures = new LRUCache<string, string>({ max: 10_000, ttl: RETRY_MS });
+  private readonly closing = new AbortController();
+
+  constructor(
+    private readonly gateway: Gateway,
+    private readonly store: SearchStore,
+    private readonly onError: (error: unknown) => void,
+  ) {}
+
+  async find({ words, limit, offset, waitMs, ...query }: SearchQuery) {
+    const terms = termsOf(words);
+    let [resources, indexed] = await Promise.all([query.resources(), this.indexed()]);
+    const entryOf = ({ current }: Resource) => current && indexed.get(nameOf(current));
+    const failureOf = ({ id, current }: Resource) => this.failures.get(current ? nameOf(current) : id);
+    const lacks = (resource: Resource) => !this.isWhole(entryOf(resource)) && failureOf(resource) === undefined;
+    const awaited = new Set(
+      resources.filter((resource) => lacks(resource) || this.gateway.registry.isDue(resource)).map(({ id }) => id),
+    );
+    if (awaited.size > 0) {
+      const preparing = resources.filter(({ id }) => awaited.has(id));
+      await within(waitMs, Promise.all(preparing.map((one) => this.prepare(one).then(() => awaited.delete(one.id)))));
+      [resources, indexed] = await Promise.all([query.resources(), this.indexed()]);
+    }
+    const pending = resources.filter((resource) => awaited.has(resource.id) || lacks(resource)).length;
+    const versions = new Map<number, Version>();
+    for (const resource of resources) {
+      const entry = entryOf(resource);
+      if (entry && resource.current) versions.set(entry.number, resource.current);
+    }
+    const { total, matches } = await this.store.find(terms, [...versions.keys()], limit, offset);
+    return {
+      total,
+      pending,
+      hits: matches.map(({ version, path, text }) => ({
+        version: versions.get(version) as Version,
+        path,
+        ...snippetOf(text, terms),
+      })),
+      gaps: resources.flatMap((resource) => {
+        const detail = entryOf(resource)?.gap ?? failureOf(resource);
+        return detail ? [{ id: resource.id, detail }] : [];
+      }),
+    };
+  }
+
+  /** Removes the text of versions that are no longer current. */
+  async sweep(): Promise<void> {
+    // In this order, a version that comes into service meanwhile is not taken for an old one.
+    const indexed = await this.store.versions();
+    const { read } = this.gateway.registry.database;
+    const rows = await read.selectFrom("resources").select(["id", "current_version"]).execute();
+    const current = new Set(rows.map((row) => nameOf({ resource: row.id, id: row.current_version ?? "" })));
+    for (const { name, number } of indexed) if (!current.has(name)) await this.store.remove(number);
+  }
+
+  async close(): Promise<void> {
+    this.closing.abort();
+    await Promise.all(this.preparing.values());
+    await this.store.close();
+  }
+
+  private async indexed(): Promise<Map<string, IndexedVersion>> {
+    return new Map((await this.store.versions()).map((entry) => [entry.name, entry]));
+  }
+
+  private isWhole(entry: Pick<IndexedVersion, "done" | "cutAt"> | undefined): boolean {
+    return entry?.done === true && (entry.cutAt ?? Infinity) >= this.gateway.workshop.library.limits.searchValues;
+  }
+
+  /** Brings a resource's source and then its index up to date. It never rejects. */
+  private prepare({ id, source }: Resource): Promise<void> {
+    const { registry, workshop } = this.gateway;
+    const { signal } = this.closing;
+    let subject = id;
+    const inLine = <Result>(line: string, work: () => Promise<Result>) =>
+      this.lines.take(line, () => (signal.aborted ? Promise.reject(signal.reason) : work()));
+    const work = async () => {
+      const { current } = await inLine(source.kind, async () => registry.serve(await registry.require(id)));
+      subject = nameOf(current);
+      if (this.failures.has(subject) || this.isWhole((await this.store.versions(subject))[0])) return;
+      await inLine(current.size > SMALL_FILE_BYTES ? "large" : "small", () =>
+        workshop.mending(() => this.index(current)),
+      );
+    };
+    const running =
+      this.preparing.get(id) ??
+      work()
+        .catch((error) => {
+          if (!signal.aborted && !(error instanceof LocusError)) this.onError(error);
+          this.failures.set(subject, asLocusError(error).message);
+        })
+        .finally(() => this.preparing.delete(id));
+    this.preparing.set(id, running);
+    return running;
+  }
+
+  private async index(version: Version): Promise<void> {
+    const { workshop } = this.gateway;
+    const { limits } = workshop.library;
+    const most = Math.floor(limits.searchValues);
+    const number = await this.store.begin(nameOf(version));
+    const { signal } = this.closing;
+    const gathering = this.gateway.holding(version, async (ref) => workshop.background.run("entries", ref, { signal }));
+    let position = 0;
+    let gap: string | null = null;
+    for await (const gathered of gathering) {
+      if ("gap" in gathered) gap ??= gathered.gap;
+      else {
+        await this.store.add(number, position, gathered.entries.slice(0, most - position));
+        position += gathered.entries.length;
+      }
+      if (position <= most) continue;
+      const { message } = limitExceeded(limits, "searchValues", "the rest of the file");
+      return this.store.finish(number, message, limits.searchValues);
+    }
+    await this.store.finish(number, gap, null);
+  }
+}

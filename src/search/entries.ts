@@ -1,0 +1,74 @@
+import type { NodeId, Tree } from "../model/tree.ts";
+import { textOf, typeOf, type Value } from "../model/value.ts";
+import type { Entry } from "./store.ts";
+import { wordsOf } from "./words.ts";
+
+/** PostgreSQL keeps only so many positions for a text, and a snippet is cut from one piece. */
+const PIECE_LENGTH = 4000;
+/** A phrase that lies across a cut is whole in the next piece. */
+const OVERLAP = 100;
+const BATCH_VALUES = 256;
+const TEXT = "text()";
+const UNSEEN_HTML = /^(script|style|template|@(?!(alt|title|content|value)$).*)$/;
+
+function* piecesOf(text: string): Generator<string> {
+  const afterSpace = (at: number) => at + text.slice(at, at + OVERLAP / 2).search(/\s/) + 1;
+  for (let start = 0; ; ) {
+    const end = afterSpace(start + PIECE_LENGTH);
+    yield text.slice(start, end);
+    if (end >= text.length) return;
+    start = afterSpace(end - OVERLAP);
+  }
+}
+
+/** `prefix` stands before each value's path. */
+export function* entriesOf(values: readonly Value[], prefix: string): Generator<Entry> {
+  for (const { path, value } of values) {
+    for (const piece of piecesOf(textOf(value))) {
+      const words = wordsOf(piece).join(" ");
+      if (words !== "") yield [prefix + path, piece.replaceAll("\0", " ").toWellFormed(), words];
+    }
+  }
+}
+
+function* scalars(tree: Tree, node: NodeId): Generator<Value> {
+  const value = tree.leaf(node);
+  if (value === undefined) for (const branch of tree.branches(node)) yield* scalars(tree, branch.node);
+  else if (typeOf(value) !== "null") yield { path: tree.path(node), value };
+}
+
+function holdsOnlyText(tree: Tree, element: NodeId): boolean {
+  for (const { name = "" } of tree.branches(element)) if (name !== TEXT && !name.startsWith("@")) return false;
+  return true;
+}
+
+/** Attributes, and elements with text of their own. Words in emphasis or a link count with the sentence around them. */
+function* markupValues(tree: Tree, element: NodeId, isHtml: boolean, sentence?: string[]): Generator<Value> {
+  const texts = sentence ?? [];
+  let hasText = false;
+  for (const { name } of tree.branches(element)) {
+    hasText = name === TEXT;
+    if (hasText) break;
+  }
+  for (const { node, name = "" } of tree.branches(element)) {
+    if (isHtml && UNSEEN_HTML.test(name)) continue;
+    const value = tree.leaf(node);
+    if (value === undefined)
+      yield* markupValues(tree, node, isHtml, hasText && holdsOnlyText(tree, node) ? texts : undefined);
+    else if (name === TEXT) texts.push(textOf(value));
+    else if (name.startsWith("@")) yield { path: tree.path(node), value };
+  }
+  if (hasText && !sentence) yield { path: tree.path(element), value: texts.join(" ") };
+}
+
+/** The smallest nodes that hold a tree's text, in batches. */
+export function* treeValues(tree: Tree, format: string): Generator<Value[]> {
+  const isMarkup = format === "xml" || format === "html";
+  let batch: Value[] = [];
+  for (const value of isMarkup ? markupValues(tree, tree.root, format === "html") : scalars(tree, tree.root)) {
+    if (batch.push(value) < BATCH_VALUES) continue;
+    yield batch;
+    batch = [];
+  }
+  yield batch;
+}

@@ -1,0 +1,45 @@
+import type { Term } from "./words.ts";
+
+/** It is in the names of the file and the tables. Raise it when words, paths or columns change: all is indexed anew. */
+export const SEARCH_FORMAT = 1;
+
+/** A search counts and ranks this many matches at most, so that its cost has a bound. */
+export const MOST_MATCHES = 100_000;
+
+/** A value, or a piece of a long one. `words` are joined by spaces. */
+export type Entry = readonly [path: string, text: string, words: string];
+
+/** One version in the index. */
+export interface IndexedVersion {
+  readonly number: number;
+  /** `{id}@{version}`. */
+  readonly name: string;
+  readonly done: boolean;
+  /** Why some of it is left out. */
+  readonly gap: string | null;
+  /** The limit on values at which indexing stopped, if it did. */
+  readonly cutAt: number | null;
+}
+
+export interface Matches {
+  readonly total: number;
+  readonly matches: readonly { readonly version: number; readonly path: string; readonly text: string }[];
+}
+
+/**
+ * The full-text index. It is derived, so it stands outside the registry's revisions and backups. Several processes may
+ * index one version at once: they write the same entries at the same positions.
+ */
+export interface SearchStore {
+  /** All, or the one of this name. */
+  versions(name?: string): Promise<IndexedVersion[]>;
+  /** The version's number, which is never used again. */
+  begin(name: string): Promise<number>;
+  /** Does nothing if the version has been removed. */
+  add(version: number, position: number, entries: readonly Entry[]): Promise<void>;
+  finish(version: number, gap: string | null, cutAt: number | null): Promise<void>;
+  remove(version: number): Promise<void>;
+  /** Entries that have every term, the shortest first. */
+  find(terms: readonly Term[], versions: readonly number[], limit: number, offset: number): Promise<Matches>;
+  close(): Promise<void>;
+}

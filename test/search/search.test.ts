@@ -1,0 +1,150 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { usePostgres } from "../support/postgres.ts";
+import { numberedCsv, SAMPLE_NAMES, samples } from "../support/samples.ts";
+import { ADMIN_TOKEN, bearer, runCommand, scratchFolder, startServer } from "../support/servers.ts";
+
+const postgres = usePostgres();
+
+const find = (server, q, rest = "", headers = {}) =>
+  server.json(`/-/search?q=${encodeURIComponent(q)}&wait=50${rest}`, headers);
+const uris = async (...given) => (await find(...given)).hits.map(({ uri }) => uri);
+
+describe.for(["SQLite", "PostgreSQL"])("search on %s", (store) => {
+  const start = async (context, config) =>
+    startServer({ ...config, databaseUrl: store === "SQLite" ? undefined : await postgres.database(context) });
+
+  it("finds values in every sample, each at an address that gives it", async (context) => {
+    const server = await start(context, { files: samples(...SAMPLE_NAMES) });
+    for (const id of SAMPLE_NAMES.map((name) => name.split(".")[0])) {
+      const texts = (await server.values(`/${id}/`)).flatMap((value) => (typeof value === "object" ? JSON.stringify(value).match(/:"[^"]*/g) : value));
+      const word = texts.join(" ").match(/\b[A-Za-z]{5,}\b/g).at(-1);
+      const { hits, pending, gaps } = await find(server, word, `&in=${id}`);
+      expect([id, hits.length > 0, pending, gaps]).toEqual([id, true, 0, undefined]);
+      for (const { uri, pinned, snippet, marks } of hits.slice(0, 3)) {
+        expect(snippet.slice(...marks[0]).toLowerCase()).toContain(word.toLowerCase());
+        expect(String(await server.values(uri)).toLowerCase(), uri).toContain(word.toLowerCase());
+        expect(await server.values(pinned)).toEqual(await server.values(uri));
+      }
+    }
+  });
+
+  it("matches words in any script, prefixes and phrases, and takes no query syntax", async (context) => {
+    const cells = [
+      "Gärtnerei Straße",
+      "green tea leaves",
+      "tea green",
+      "TE-0117",
+      "東京都の人口",
+      "ΟΔΌΣ Москва",
+      "1200",
+    ];
+    const server = await start(context, { files: { "a.csv": `${cells.join("\n")}\nO'Neil \\ NOT\0x\nहिन्दी भाषा\n` } });
+    const expected = {
+      "GARTNEREI strasse": [1],
+      "tea green": [3, 2],
+      '"green tea"': [2],
+      leav: [2],
+      '"leav"': [],
+      "te-0117": [4],
+      京都: [5],
+      都京: [],
+      "οδος МОСК": [6],
+      120: [],
+      "o'neil NOT": [8],
+      "tea:* | (x) & !'": [],
+      हिन्दी: [9],
+    };
+    for (const [q, rows] of Object.entries(expected))
+      expect(await uris(server, q), q).toEqual(rows.map((row) => `/a/A${row}`));
+    expect((await server.get("/-/search?q=%22*%22")).json()).toMatchObject({ code: "bad-parameter" });
+  });
+
+  it("names the smallest node, and finds words far into a long text", async (context) => {
+    const files = {
+      "page.html": '<body><script>var kelp</script><p class="kelp">Dried <b>kelp</b> sells</p><img alt="kelp">',
+      "tree.json": '{"a":[{"text()":"kelp","kelp":null}]}',
+      "long.txt": `${"the filler ".repeat(20_000)}the kelp ${"after ".repeat(100)}`,
+    };
+    const server = await start(context, { files });
+    const values = async (q, id) => Promise.all((await uris(server, q, `&in=${id}`)).map((uri) => server.values(uri)));
+    expect(await values("kelp", "tree")).toEqual([["kelp"]]);
+    expect(await values("kelp", "page")).toEqual([["kelp"], ["Dried kelp sells"]]);
+    expect(await values('"dried kelp sells"', "page")).toHaveLength(1);
+    const [{ snippet, marks }] = (await find(server, '"the kelp"')).hits;
+    expect(snippet).toMatch(/^…(the|filler) .{150,200} after…$/);
+    expect(marks.map((mark) => snippet.slice(...mark))).toEqual(["the kelp"]);
+  });
+
+  it("shows and counts only what the caller may see", async (context) => {
+    const server = await start(context, { files: { "open.csv": "plum\n" } });
+    await server.upload("quiet.csv", "plum\n", { access: "unlisted" });
+    await server.upload("pay.csv", "plum\n", { access: "private" });
+    const reader = bearer((await server.admin("POST", "/-/tokens", { resources: ["pay"] })).json().token);
+    const ids = async (...given) => (await find(server, "plum", ...given)).hits.map(({ id }) => id).sort();
+    expect(await ids("", bearer(ADMIN_TOKEN))).toEqual(["open", "pay", "quiet"]);
+    expect(await ids("", reader)).toEqual(["open", "pay"]);
+    expect(await ids("&in=quiet")).toEqual(["quiet"]);
+    expect(await find(server, "plum")).toMatchObject({ total: 1, hits: [{ id: "open" }] });
+    const [hidden, missing] = await Promise.all(["pay", "yap"].map((id) => server.get(`/-/search?q=plum&in=${id}`)));
+    expect([hidden.status, hidden.text]).toEqual([404, missing.text.replace("yap", "pay")]);
+    await server.admin("PATCH", "/-/resources/open", { access: "private" });
+    expect(await ids()).toEqual([]);
+  });
+
+  it("follows a file's changes, and forgets old text", async (context) => {
+    const folder = scratchFolder({ "a.csv": "plum\n" });
+    const server = await start(context, { roots: [folder] });
+    await server.admin("POST", "/-/resources", { id: "a", path: "a.csv" });
+    expect(await uris(server, "plum")).toEqual(["/a/A1"]);
+    writeFileSync(join(folder, "a.csv"), "pear\nquince\n");
+    expect([await uris(server, "plum"), await uris(server, "quince")]).toEqual([[], ["/a/A2"]]);
+    await server.app.tidy();
+    expect(await uris(server, "quince")).toEqual(["/a/A2"]);
+    await server.admin("DELETE", "/-/resources/a");
+    await server.app.tidy();
+    const { store: index } = await server.app.site.searchIndex.open();
+    expect(await index.versions()).toEqual([]);
+    expect((await index.find([{ words: ["quince"] }], [1, 2, 3], 1, 0)).total).toBe(0);
+  });
+
+  it("indexes in the background without changing the registry, pages, and says what it left out", async (context) => {
+    const config = { files: { "big.csv": numberedCsv(10_000) }, limits: { searchValues: 15_000 }, isolate: true };
+    const server = await start(context, config);
+    await server.get("/big/A1");
+    expect(existsSync(join(server.state, "search-1.sqlite"))).toBe(false);
+    const revision = await server.app.registry.database.revision();
+    expect(await server.json("/-/search?q=word&wait=0")).toMatchObject({ pending: 1 });
+    const first = await find(server, "word", "&limit=2");
+    expect(first).toMatchObject({ total: 7500, pending: 0, hits: [{ uri: "/big/B1" }, { uri: "/big/B2" }] });
+    expect(first.gaps).toEqual([{ id: "big", detail: expect.stringContaining("searchValues") }]);
+    expect((await server.get(`${first.next}&format=csv`)).text).toBe(
+      "uri,snippet\r\n/big/B3,word 2\r\n/big/B4,word 3\r\n",
+    );
+    expect(await server.app.registry.database.revision()).toBe(revision);
+  });
+
+  it("is shared by processes that index at the same time", async (context) => {
+    const one = await start(context, { files: { "big.csv": numberedCsv(5000) } });
+    const other = await startServer({ state: one.state, databaseUrl: one.app.config.databaseUrl });
+    const found = await Promise.all([one, other].map((server) => find(server, "word")));
+    expect(found.map(({ total }) => total)).toEqual([5001, 5001]);
+  });
+});
+
+it("builds a damaged index again, and reports a file that cannot be read", async () => {
+  const folder = scratchFolder({ "bad.xlsx": "PK\x03\x04 cut short" });
+  const server = await startServer({ files: { "a.csv": "plum\n" }, roots: [folder] });
+  await server.admin("POST", "/-/resources", { id: "bad", path: "bad.xlsx" });
+  writeFileSync(join(server.state, "search-1.sqlite"), "not a database, but long enough to be read as one".repeat(9));
+  expect(await find(server, "plum")).toMatchObject({ total: 1, pending: 0, gaps: [{ id: "bad" }] });
+});
+
+it("locus search prints addresses and snippets", async () => {
+  const cwd = scratchFolder({ "a.csv": "fruit\nripe plum\n", "b.txt": "plum jam\n" });
+  await runCommand(["add", "."], { cwd });
+  expect((await runCommand(["search", "plum"], { cwd })).stdout).toBe("/b/text/1  plum jam\n/a/A2      ripe plum\n");
+  const { stdout } = await runCommand(["search", "plum", "--in", "a", "--json"], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({ total: 1, hits: [{ uri: "/a/A2", marks: [[5, 9]] }] });
+});
