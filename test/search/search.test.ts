@@ -18,8 +18,13 @@ describe.for(["SQLite", "PostgreSQL"])("search on %s", (store) => {
   it("finds values in every sample, each at an address that gives it", async (context) => {
     const server = await start(context, { files: samples(...SAMPLE_NAMES) });
     for (const id of SAMPLE_NAMES.map((name) => name.split(".")[0])) {
-      const texts = (await server.values(`/${id}/`)).flatMap((value) => (typeof value === "object" ? JSON.stringify(value).match(/:"[^"]*/g) : value));
-      const word = texts.join(" ").match(/\b[A-Za-z]{5,}\b/g).at(-1);
+      const texts = (await server.values(`/${id}/`)).flatMap((value) =>
+        typeof value === "object" ? JSON.stringify(value).match(/:"[^"]*/g) : value,
+      );
+      const word = texts
+        .join(" ")
+        .match(/\b[A-Za-z0-9]{3,}\b/g)
+        .at(-1);
       const { hits, pending, gaps } = await find(server, word, `&in=${id}`);
       expect([id, hits.length > 0, pending, gaps]).toEqual([id, true, 0, undefined]);
       for (const { uri, pinned, snippet, marks } of hits.slice(0, 3)) {
