@@ -5,6 +5,7 @@ import { reader } from "../../../src/formats/parquet/reader.ts";
 import { textOf, typeOf } from "../../../src/model/value.ts";
 import { openDocument, results, values } from "../../support/documents.ts";
 import { duckdb } from "../../support/duckdb.ts";
+import { expectToSurviveMutations } from "../../support/mutations.ts";
 import { scratchFolder, startServer } from "../../support/servers.ts";
 import { expectTableContract } from "../../support/table-contract.ts";
 
@@ -64,4 +65,9 @@ test("it is told by its content, and refused when cut off", async () => {
   expect(await server.json("/p/?shape=records")).toEqual([{ id: 1, name: "a" }]);
   expect(await server.values("/text/A1")).toEqual(["PAR1"]);
   expect((await server.upload("cut.parquet", bytes.subarray(0, -9))).json()).toMatchObject({ code: "damaged-file" });
+});
+
+test("mutations give an answer or a clear error", async () => {
+  const bytes = await parquetOf("select range as n, 'w' || range % 3 as word, [1.5] as list from range(20)");
+  await expectToSurviveMutations(bytes, async (file) => values(await openDocument(reader, file), ""), 150);
 });

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { reader } from "../../../src/formats/sqlite/reader.ts";
-import { openDocument } from "../../support/documents.ts";
+import { openDocument, values } from "../../support/documents.ts";
+import { expectToSurviveMutations } from "../../support/mutations.ts";
 import { scratchFolder, startServer } from "../../support/servers.ts";
 import { expectTableContract } from "../../support/table-contract.ts";
 
@@ -56,4 +57,11 @@ test("a cut-off or encrypted database is refused", async () => {
     bytes.map((byte) => byte ^ 0x85).fill(0, 40, 60),
   ])
     expect((await server.upload("bad.db", content)).json()).toMatchObject({ code: "damaged-file" });
+});
+
+test("mutations give an answer or a clear error", () => {
+  const bytes = database(
+    "pragma page_size = 512; create table t (a date, b); insert into t values ('2024-03-01', 1.5), ('x', x'00')",
+  );
+  return expectToSurviveMutations(bytes, async (file) => values(await openDocument(reader, file), ""), 150);
 });
