@@ -24,7 +24,8 @@ const sources = ["tsconfig.json", ...readdirSync("src", { recursive: true }).map
 if (process.argv.includes("--force") || sources.some((file) => changedAt(file) > changedAt(STAMP))) {
   rmSync("dist", { recursive: true, force: true });
   run("npx tsc --noCheck");
-  run("node scripts/assemble.mjs");
+  await import("./assemble.mjs");
+  await import("./bundle-kysely.mjs");
   await import("./bundle-ui.mjs");
   chmodSync("dist/cli/main.js", 0o755);
   writeFileSync(STAMP, "");

@@ -1,4 +1,4 @@
-import { sql } from "kysely";
+import { sql } from "#kysely";
 import type { Grant, Resource } from "../model/resource.ts";
 import type { Database } from "./database.ts";
 import { idFor, type NamedFile } from "./file-ids.ts";

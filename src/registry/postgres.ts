@@ -1,5 +1,5 @@
-import { Kysely, PostgresDialect, type PostgresPool } from "kysely";
 import pg from "pg";
+import { Kysely, PostgresDialect, type PostgresPool } from "#kysely";
 import { LocusError, messageOf } from "../model/errors.ts";
 import type { Connection } from "./database.ts";
 import type { Tables } from "./schema.ts";

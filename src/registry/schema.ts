@@ -1,4 +1,4 @@
-import { type Kysely, PostgresIntrospector, sql } from "kysely";
+import { type Kysely, PostgresIntrospector, sql } from "#kysely";
 import { randomName } from "./rows.ts";
 
 // Times are milliseconds, flags are 0 or 1, and structures are JSON text, so that every database holds them alike.

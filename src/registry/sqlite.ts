@@ -1,5 +1,5 @@
 import Sqlite from "better-sqlite3";
-import { Kysely, SqliteDialect } from "kysely";
+import { Kysely, SqliteDialect } from "#kysely";
 import type { Connection } from "./database.ts";
 import type { Tables } from "./schema.ts";
 

@@ -1,4 +1,4 @@
-import { type Kysely, sql } from "kysely";
+import { type Kysely, sql } from "#kysely";
 import { type IndexedVersion, type Matches, MOST_MATCHES, SEARCH_FORMAT, type SearchStore } from "./store.ts";
 
 /** Any number will do, so long as every replica takes the same. */
