@@ -13,7 +13,7 @@ const BRIEF_LENGTH = 200;
 const MOST_VISITED = 60;
 
 /** The first few leaves under a node, at a cost that does not depend on its size. */
-function summaryOf(tree: Tree, top: NodeId): string {
+function summaryOf(tree: Tree, top: NodeId, textOnly: boolean): string {
   const texts: string[] = [];
   let [length, visited] = [0, 0];
   const visit = (node: NodeId) => {
@@ -27,11 +27,11 @@ function summaryOf(tree: Tree, top: NodeId): string {
     }
     for (const branch of tree.branches(node)) {
       if (++visited > MOST_VISITED || length > BRIEF_LENGTH) return;
-      visit(branch.node);
+      if (!textOnly || ["element", "text"].includes(tree.kind(branch.node))) visit(branch.node);
     }
   };
   visit(top);
-  return texts.join(" · ");
+  return texts.join(textOnly ? " " : " · ");
 }
 
 /** An element that holds only text counts as a leaf. */
@@ -44,11 +44,13 @@ function childCount(tree: Tree, node: NodeId): number {
 
 function briefOf(tree: Tree, prefix: string, node: NodeId, place?: { name?: string; position: number }): Value {
   const leaf = tree.leaf(node);
-  const whole = leaf ?? summaryOf(tree, node);
+  const type = tree.kind(node);
+  // Among its siblings an element is told apart by its attributes. By itself it stands for its text.
+  const whole = leaf ?? summaryOf(tree, node, type === "element" && !place);
   const isLong = typeof whole === "string" && whole.length > BRIEF_LENGTH;
   return {
     path: prefix + tree.path(node),
-    type: tree.kind(node),
+    type,
     value: isLong ? `${whole.slice(0, BRIEF_LENGTH).toWellFormed()}…` : whole,
     extra: {
       children: leaf === undefined ? childCount(tree, node) : 0,

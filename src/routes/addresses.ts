@@ -35,7 +35,8 @@ export interface Target extends Address {
 
 /** These change how a selection is written, never what it holds, so a signature leaves them out. */
 const isFree = (name: string, value: string) =>
-  ["signature", "format", "limit", "offset", "escape"].includes(name) || (name === "shape" && value !== "records");
+  ["signature", "embed", "format", "limit", "offset", "escape"].includes(name) ||
+  (name === "shape" && value !== "records");
 
 export const signedPart = (path: string, search: string): string => withParameters(path, without(search, isFree));
 

@@ -46,7 +46,9 @@ async function sendAsset(visit: Visit): Promise<Response> {
     if (Buffer.isBuffer(reply.content)) replies.set(`${coding} ${name}`, reply);
   }
   // A chunk's name holds a hash of its content.
-  const lifetime = name.startsWith("chunk-") ? "max-age=31536000, immutable" : "no-cache";
+  let lifetime = name.startsWith("chunk-") ? "max-age=31536000, immutable" : "no-cache";
+  // Browsers would ask for the icon at every change of address.
+  if (name.endsWith(".svg")) lifetime = "max-age=86400";
   return sendReply(visit, reply, {
     "cache-control": lifetime,
     "content-security-policy": POLICY,

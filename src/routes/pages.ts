@@ -46,7 +46,8 @@ export async function sendPage(visit: Visit, answer: Answering): Promise<Respons
   let fallback = `<meta http-equiv="refresh" content="0;url=${plainUrl}"><a href="${plainUrl}">Show as a table</a>`;
   const headers: HeaderValues = {
     "cache-control": "private, no-cache",
-    "content-security-policy": query.has("embed") ? POLICY : `${POLICY}; frame-ancestors 'self'`,
+    "content-security-policy":
+      query.has("embed") && !path.startsWith("/-/") ? POLICY : `${POLICY}; frame-ancestors 'self'`,
     "referrer-policy": "same-origin",
   };
   if (plain) {

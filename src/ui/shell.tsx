@@ -65,8 +65,9 @@ export function Shell() {
     // The link that had the focus is gone with its page.
     if (!IS_EMBEDDED && document.activeElement === document.body && session.data) main.current?.focus();
   }, [page]);
+  // Another site may frame an embedded view, which must therefore offer no change to click on.
   return (
-    <SessionContext.Provider value={session.data ?? { role: null }}>
+    <SessionContext.Provider value={(!IS_EMBEDDED && session.data) || { role: null }}>
       {!IS_EMBEDDED && <Header page={page} here={here} />}
       <main id="main" ref={main} tabIndex={-1}>
         {session.data || session.error ? <Content page={page} here={here} /> : <Loading />}

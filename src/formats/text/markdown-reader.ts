@@ -26,7 +26,8 @@ export const reader: Reader = {
     return {
       ...(await textReader.open(input)),
       outline: async () => (await store()).outline.slice(),
-      tables: async () => tablesOf(await store()),
+      // Its tables are among its lines, so none stands after any.
+      tables: async () => tablesOf(await store()).map(({ name, open }) => ({ name, open })),
     };
   },
 };

@@ -28,7 +28,7 @@ const SETTINGS: readonly Setting[] = [
   { name: "password", label: "Password", formats: "pdf" },
   { name: "header", label: "Header rows", example: "3, 3:4 or none" },
   { name: "key", label: "Key columns", example: "A or A,B" },
-  { name: "fill", label: "Carry labels down", example: "Columns, such as A" },
+  { name: "fill", label: "Carry labels down", example: "A or A,B" },
   { name: "footer", label: "Rows to drop at the end", example: "0" },
   {
     name: "decimal",

@@ -43,7 +43,7 @@ function NewToken({ made }: { made: () => void }) {
         <div class="fields">
           <Field label="Label" placeholder="What it is for" value={label} set={setLabel} />
           <Field label="Role" choices={ROLES} value={role} set={setRole} />
-          <Field label="Files" placeholder="All, or ids with commas" value={ids} set={setIds} />
+          <Field label="Files" placeholder="All, or some ids" value={ids} set={setIds} />
           <Field label="Expires after" choices={[["", "Never"], ...LIFETIMES]} value={lifetime} set={setLifetime} />
         </div>
         <ErrorNotice error={action.error} />

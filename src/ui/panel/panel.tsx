@@ -15,6 +15,9 @@ import { citationOf, keepVersion, linksOf } from "./links.ts";
 import { Selection } from "./selection.tsx";
 import { Snippets } from "./snippets.tsx";
 
+/** A history aligns every version with this one, which for a larger file is worth doing only when asked. */
+const QUICK_HISTORY_BYTES = 2 << 20;
+
 interface SectionProps {
   readonly title: string;
   readonly open?: boolean;
@@ -129,7 +132,7 @@ export function Panel({ place, versions }: { place: Place; versions: number }) {
           </Section>
         )}
         {isOne && versions > 1 && !values[0].children && (
-          <Section title="History" open>
+          <Section title="History" open={resource.size <= QUICK_HISTORY_BYTES}>
             <History url={address.url} versions={versions} />
           </Section>
         )}

@@ -147,7 +147,7 @@ function View({ place }: { place: Place }) {
             ))}
           </select>
         )}
-        <small class="end">{countText(counts.text ?? 0, unit)}</small>
+        <small class="end wide-only">{countText(counts.text ?? 0, unit)}</small>
       </div>
       <Picking place={place} label="Text">
         <article

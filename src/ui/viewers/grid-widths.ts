@@ -1,14 +1,16 @@
 import { useMemo } from "preact/hooks";
+import { looksNumeric } from "../wording.ts";
 import type { PlacedCell } from "./grid-cells.ts";
 
-export const USUAL_WIDTH = 96;
+const USUAL_WIDTH = 96;
 const LEAST_WIDTH = 40;
+const LEAST_FITTED_WIDTH = 80;
 const MOST_FITTED_WIDTH = 340;
 const PADDING = 20;
 
 const ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
 
-export function widthOfText(text: string): number {
+function widthOfText(text: string): number {
   ruler.font = `13px ${getComputedStyle(document.body).fontFamily}`;
   // The grid sets every digit as wide as a zero.
   return Math.ceil(ruler.measureText(text.slice(0, 200).replace(/\d/g, "0")).width * 1.03) + PADDING;
@@ -18,9 +20,12 @@ export function widthOfText(text: string): number {
 export class Widths {
   private readonly known = new Map<number, number>();
 
+  private readonly chosen = new Set<number>();
+
   of = (column: number): number => this.known.get(column) ?? USUAL_WIDTH;
 
   set(column: number, width: number): void {
+    this.chosen.add(column);
     this.known.set(column, Math.max(LEAST_WIDTH, Math.round(width)));
   }
 
@@ -32,12 +37,19 @@ export class Widths {
     const hasFullRows = [...perRow.values()].some((count) => count > 1);
     const longest = new Map<number, string[]>();
     for (const { top, left, right, value } of cells) {
-      if (this.known.has(left) || right > left || (hasFullRows && perRow.get(top) === 1)) continue;
+      if (this.chosen.has(left) || right > left) continue;
+      // Text may be cut short, but a figure that is cut reads as another.
+      if (!looksNumeric(value) && (this.known.has(left) || (hasFullRows && perRow.get(top) === 1))) continue;
       longest.set(left, [...(longest.get(left) ?? []), value].sort((a, b) => b.length - a.length).slice(0, 3));
     }
-    for (const [column, texts] of longest)
-      this.set(column, Math.min(MOST_FITTED_WIDTH, Math.max(USUAL_WIDTH - 16, ...texts.map(widthOfText))));
-    return longest.size > 0;
+    let hasChanged = false;
+    for (const [column, texts] of longest) {
+      const least = this.known.get(column) ?? LEAST_FITTED_WIDTH;
+      const width = Math.min(MOST_FITTED_WIDTH, Math.max(least, ...texts.map(widthOfText)));
+      hasChanged ||= width !== this.of(column);
+      this.known.set(column, width);
+    }
+    return hasChanged;
   }
 }
 

@@ -51,15 +51,17 @@ export function Grid({ label, prefix, render, extent, selected, select }: GridPr
     input.area && isOneCell(input.area)
       ? mergedAt({ row: input.area.top, column: input.area.left }, merges)
       : input.area;
-  const boxOf = ({ top, left, bottom, right }: Area) => {
-    const [x, y] = [columns.startOf(left), rows.startOf(top)];
+  // Cells are placed within their rows, so that scrolling down moves each row and lays nothing out again.
+  const boxOf = ({ top, left, bottom, right }: Area, row: number) => {
+    const x = columns.startOf(left);
     return {
       left: `${x}px`,
-      top: `${y}px`,
+      top: `${(top - row) * ROW_HEIGHT}px`,
       width: `${columns.startOf(right + 1) - x}px`,
-      height: `${rows.startOf(bottom + 1) - y}px`,
+      height: `${(bottom - top + 1) * ROW_HEIGHT}px`,
     };
   };
+  const placeOf = (row: number) => ({ top: `${rows.startOf(row)}px` });
   // An edge far outside the view would be past what a browser can lay out.
   const nearView = (whole: Area) => ({
     ...whole,
@@ -92,7 +94,7 @@ export function Grid({ label, prefix, render, extent, selected, select }: GridPr
         data-ref={ref}
         aria-colindex={column + 1}
         aria-selected={area !== undefined && overlap(area, span)}
-        style={boxOf(span)}
+        style={boxOf(span, row)}
       >
         {cell && <span style={kind === "" ? { maxWidth: roomOf(cell) } : undefined}>{cell.value}</span>}
       </div>
@@ -158,21 +160,18 @@ export function Grid({ label, prefix, render, extent, selected, select }: GridPr
               ))}
             </div>
             {ys.map((y) => (
-              <div key={y} role="row" aria-rowindex={y + 1}>
-                <div
-                  role="rowheader"
-                  aria-colindex={1}
-                  class={`${lit(y, area?.top, area?.bottom)} down`}
-                  style={{ top: `${rows.startOf(y)}px` }}
-                >
+              <div key={y} role="row" class="row" aria-rowindex={y + 1} style={placeOf(y)}>
+                <div role="rowheader" aria-colindex={1} class={`${lit(y, area?.top, area?.bottom)} down`}>
                   {y}
                 </div>
                 {xs.map((x) => cellAt(y, x))}
               </div>
             ))}
             {area && overlap(area, view) && (
-              <div class="selection" style={boxOf(nearView(area))}>
-                <span class="handle" />
+              <div class="row" style={placeOf(view.top)}>
+                <div class="selection" style={boxOf(nearView(area), view.top)}>
+                  <span class="handle" />
+                </div>
               </div>
             )}
           </div>

@@ -26,8 +26,10 @@ function useTable({ file, path, address }: Place) {
   );
   const isWhole = /^(tables(\/[^/]*)?\/?)?$/.test(path);
   const asked = ref ?? (isWhole ? undefined : parseRef(table.data?.selected ?? ""));
-  const area = asked && table.data && clip(asked, table.data);
-  return { table, selected: area && !isEmptyArea(area) ? area : undefined };
+  // The first selection changes `tables/1` to the sheet's name, and must not wait for the same description again.
+  const known = table.data ?? (table.last?.uri === `${file.uri}/${tablePath}` ? table.last : undefined);
+  const area = asked && known && clip(asked, known);
+  return { table: { ...table, data: known }, selected: area && !isEmptyArea(area) ? area : undefined };
 }
 
 function SheetTabs({ tables, current }: { tables: readonly TableDescription[]; current?: string }) {

@@ -92,6 +92,7 @@ function Node({ node, depth, marks, isOnly }: NodeProps & { isOnly: boolean }) {
     if ((event.target as Element).closest(".twist")) return setOpen(!isOpen);
     navigate(uri, event.detail === 0 ? "burst" : "push");
   }
+  const hidesMatch = isExpanded === false && [...marks.matches].some((match) => match.startsWith(`${uri}/`));
   const empty = { object: "{ }", array: "[ ]" }[type];
   return (
     <>
@@ -108,7 +109,7 @@ function Node({ node, depth, marks, isOnly }: NodeProps & { isOnly: boolean }) {
       >
         <span class={children > 0 ? "twist" : "no-twist"}>{children > 0 && <Icon name="right" />}</span>
         <span class={`name of-${type}`}>{labelOf(node)}</span>
-        {children > 0 && <span class="count">{children.toLocaleString()}</span>}
+        {children > 0 && <span class={hidesMatch ? "count lit" : "count"}>{children.toLocaleString()}</span>}
         {!isExpanded && (
           <span class={children > 0 ? "value summary" : `value of-${type}`}>
             {valueText(value) || (children === 0 && empty)}

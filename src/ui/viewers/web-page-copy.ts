@@ -3,7 +3,11 @@ import { type DefaultTreeAdapterTypes as Dom, defaultTreeAdapter, parse } from "
 /** These would load or redirect, or are not shown anyway. */
 const LEFT_OUT = new Set("script noscript template meta link base iframe frame frameset object embed".split(" "));
 const DROPPED_ATTRIBUTE = /^(on|srcset$|href$|xlink:|action$|formaction$|autofocus$|ping$|poster$|background$)/;
+const OUTSIDE_STYLE = /@import[^;]*;|url\((?!\s*["']?(data:|#))[^)]*\)/gi;
 const PLAIN_NAME = /^[a-z_][\w.-]*$/i;
+
+/** The frame's policy is what stops a style from loading anything. This spares it the refusals. */
+const kept = (holder: string, text: string) => (holder === "style" ? text.replace(OUTSIDE_STYLE, "") : text);
 
 /**
  * Builds a page in `target` from its markup, and gives each element's path with a position at every step. It is parsed
@@ -15,7 +19,8 @@ export function copyPage(markup: string, target: Document): Map<Element, string>
     const counts = new Map<string, number>();
     let position = 0;
     for (const node of source.childNodes) {
-      if (defaultTreeAdapter.isTextNode(node)) parent.appendChild(target.createTextNode(node.value));
+      if (defaultTreeAdapter.isTextNode(node))
+        parent.appendChild(target.createTextNode(kept(source.nodeName, node.value)));
       if (!defaultTreeAdapter.isElementNode(node)) continue;
       const { tagName, namespaceURI, attrs } = node;
       position++;
@@ -25,7 +30,8 @@ export function copyPage(markup: string, target: Document): Map<Element, string>
       const element = target.createElementNS(namespaceURI, isPlain ? tagName : "span");
       for (const { name, value } of attrs) {
         const loads = name === "src" && !value.startsWith("data:");
-        if (PLAIN_NAME.test(name) && !DROPPED_ATTRIBUTE.test(name) && !loads) element.setAttribute(name, value);
+        if (PLAIN_NAME.test(name) && !DROPPED_ATTRIBUTE.test(name) && !loads)
+          element.setAttribute(name, kept(name, value));
       }
       const path = prefix + (isPlain ? `${tagName}[${counts.get(tagName)}]` : `*[${position}]`);
       paths.set(element, path);
