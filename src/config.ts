@@ -30,6 +30,8 @@ export interface Config extends NetworkOptions, StoreOptions {
   readonly roots: readonly string[];
   readonly cors: readonly string[];
   readonly adminToken?: string;
+  /** The browser that loads pages with scripts. Left out, it is looked for on PATH. */
+  readonly chromium?: string;
   readonly limits: Limits;
   /** The memory for answers and open documents together. */
   readonly cacheBytes: number;

@@ -121,6 +121,11 @@ export const FLAGS: { readonly [Name in keyof Config]?: Flag<Name> } = {
     about: "private hosts that may be fetched: names, addresses or ranges",
     parse: commaList,
   },
+  chromium: {
+    flag: "--chromium <program>",
+    about: "the browser for pages that need scripts (default: found on PATH)",
+    parse: String,
+  },
   cors: {
     flag: "--cors <origins>",
     about: "the origins whose pages may read answers, or none (default: *)",

@@ -32,6 +32,7 @@ export const STATUS_OF = {
   "query-too-costly": 422,
   "rate-limited": 429,
   internal: 500,
+  "no-browser": 501,
   "source-unreachable": 502,
   busy: 503,
   "storage-full": 507,
