@@ -84,5 +84,6 @@ export const SEARCH_ROUTE: Route = {
   rule: "anyone",
   summary: "The addresses of the values that have some words",
   parameters: PARAMETERS,
+  page: true,
   handle: sendHits,
 };

@@ -37,17 +37,17 @@ function flush(): void {
   waiting = undefined;
 }
 
-/** `replace` leaves no step for Back. `burst` leaves one for a whole run of changes. */
-export function navigate(to: string, how: "push" | "replace" | "burst" = "push"): void {
+/** `amend` leaves no step for Back. `burst` leaves one for a whole run of changes. */
+export function navigate(to: string, how: "push" | "amend" | "burst" = "push"): void {
   const url = IS_EMBEDDED ? withQuery(to, { embed: "" }) : to;
   if (url === BASE + current.path + current.search) return;
   const now = performance.now();
-  if (how === "burst" && now - burstAt < BURST_MS) {
+  if (how === "amend" || (how === "burst" && now - burstAt < BURST_MS)) {
     waiting = { url, timer: waiting?.timer ?? setTimeout(flush, REPLACE_EVERY_MS) };
   } else {
     flush();
     // A frame's history is also that of the page around it.
-    history[how === "replace" || IS_EMBEDDED ? "replaceState" : "pushState"](null, "", url);
+    history[IS_EMBEDDED ? "replaceState" : "pushState"](null, "", url);
   }
   burstAt = how === "burst" ? now : Number.NEGATIVE_INFINITY;
   announce(url);

@@ -14,6 +14,7 @@ const pagesOf = (pinned) => ({
   "/harbour-report/text/2": ".document-table",
   "/bulletin/tables/1/1/C3": ".picked",
   "/survey": ".rows",
+  "/-/search?q=harbour": ".hit",
   "/nothing": ".state h2",
   [`${pinned}/B2`]: ".chart",
   [`${pinned}/?diff=latest`]: ".changes",

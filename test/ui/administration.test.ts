@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { copied, eventually, openTab, signIn } from "../support/browser.ts";
+import { madePdf, put } from "../support/pdfs.ts";
 import { bearer, scratchFolder, spawnServer, startServer } from "../support/servers.ts";
 import { cell, fileOf, isAt, shows } from "./workspace.ts";
 
@@ -57,6 +58,22 @@ it("a path is registered, its settings are previewed and saved, and its failure 
   await page.getByText("The source has been failing").waitFor();
   await page.getByRole("link", { name: "Files" }).click();
   await page.getByText("Failing", { exact: true }).waitFor();
+});
+
+it("a PDF that needs a password is mended in its settings, and then shows its lines", async (context) => {
+  const locked = await madePdf((pdf) => put(pdf, "Kept under lock", 72, 72), { userPassword: "sesame" });
+  const { page, server } = await signedIn(context, { files: { "a.pdf": locked } });
+  await page.goto(`${server.url}/a`);
+  await page.getByText("needs a password").waitFor();
+  await page.getByRole("link", { name: "Settings" }).click();
+  await page.getByLabel("Password").fill("sesame");
+  await page.getByRole("region", { name: "Preview" }).getByText("Kept under lock").waitFor();
+  await card(page, "Reading").getByRole("button", { name: "Save" }).click();
+  await page.getByText("Saved", { exact: true }).waitFor();
+  await page.getByRole("link", { name: "Open the file" }).click();
+  await page.getByText("only their text is shown").waitFor();
+  await page.locator(".spot", { hasText: "Kept under lock" }).click();
+  await isAt(page, "/a/text/1/1");
 });
 
 it("an id in use, or a file that cannot be read, changes nothing and says why", async (context) => {

@@ -230,6 +230,17 @@ it("markup in cells, sheet names, titles and file names stays text", async (cont
   expect(await page.locator("img[src=x]").count()).toBe(0);
 });
 
+it("search jumps to its hit, and Back returns to the hits", async (context) => {
+  const { page } = await opened(context, samples("sales.xlsx", "harbour-report.docx"), "/");
+  await page.getByRole("link", { name: "Search" }).click();
+  await page.getByLabel("Words to find").pressSequentially("deeper channel");
+  await page.getByRole("link", { name: "Traffic grew" }).locator("mark").first().waitFor();
+  await page.getByRole("link", { name: "Traffic grew" }).click();
+  await highlights(page, [expect.stringContaining("deeper channel")]);
+  await page.goBack();
+  await isAt(page, "/-/search?q=deeper channel");
+});
+
 it("without JavaScript an address shows a plain table", async (context) => {
   const { page } = await opened(context, { "a.csv": numberedCsv(250) }, "/a/A2:B", { javaScriptEnabled: false });
   await page.getByRole("cell", { name: "word 200" }).waitFor();

@@ -79,7 +79,7 @@ export function Files({ here }: PageProps) {
           aria-label="Filter by name"
           placeholder="Filter by name"
           value={words}
-          onInput={(event) => navigate(urlOf(event.currentTarget.value, 0), "burst")}
+          onInput={(event) => navigate(urlOf(event.currentTarget.value, 0), words ? "amend" : "push")}
         />
       </label>
       <Awaited of={{ ...list, data: list.last }}>

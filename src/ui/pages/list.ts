@@ -5,6 +5,7 @@ import { isAdmin, isOwner, type Session } from "../session.ts";
 import { AddFile } from "./add-file.tsx";
 import { Files } from "./files.tsx";
 import { Links } from "./links.tsx";
+import { Search } from "./search.tsx";
 import { Settings } from "./settings.tsx";
 import { SignIn } from "./sign-in.tsx";
 import { Tokens } from "./tokens.tsx";
@@ -28,6 +29,7 @@ export interface Page {
 /** Every page. The first that fits an address shows it. */
 export const PAGES: readonly Page[] = [
   { path: /^\/$/, View: Files, menu: { label: "Files", path: "/" } },
+  { path: /^\/-\/search$/, View: Search, menu: { label: "Search", path: "/-/search" } },
   { path: /^\/-\/links$/, View: Links, menu: { label: "Links", path: "/-/links" }, allows: isAdmin },
   { path: /^\/-\/tokens$/, View: Tokens, menu: { label: "Tokens", path: "/-/tokens" }, allows: isOwner },
   { path: /^\/-\/session$/, View: SignIn },

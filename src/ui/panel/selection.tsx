@@ -63,7 +63,11 @@ export function Selection({ place }: { place: Place }) {
     <div class={hasValues && !found.data && !found.error ? "selected stale" : "selected"} aria-live="polite">
       <h2 class={hasValues || isQuery ? "address" : undefined}>{hasValues || isQuery ? where : "The whole file"}</h2>
       {hasValues && <Values place={place} />}
-      {address.query.has("diff") && <p class="about">What was added, removed, moved and changed.</p>}
+      {isQuery && (
+        <p class="about">
+          {address.query.has("diff") ? "What was added, removed, moved and changed." : "The answer to this query."}
+        </p>
+      )}
       {!hasValues && !isQuery && <p class="about">Select anything in it to get a link to just that.</p>}
       {!hasValues &&
         file.warnings?.map((warning) => (

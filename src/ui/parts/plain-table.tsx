@@ -35,8 +35,10 @@ export const PlainTable = ({ header, rows }: PlainAnswer) => (
     {header.length > 0 && (
       <thead>
         <tr>
-          {header.map((name) => (
-            <th key={name}>{name}</th>
+          {header.map((name, x) => (
+            <th key={name} class={rows[0]?.[x]?.isNumber ? "number" : undefined}>
+              {name}
+            </th>
           ))}
         </tr>
       </thead>

@@ -60,7 +60,7 @@ export function QueryBox({ place, matches }: { place: Place; matches: ReturnType
       const url = urlFor(place, typed.trim());
       const goesOn = own.current === readable(address.url);
       own.current = readable(url);
-      navigate(url, goesOn ? "replace" : "push");
+      navigate(url, goesOn ? "amend" : "push");
     }, TYPING_MS);
     return () => clearTimeout(timer);
   }, [typed]);
