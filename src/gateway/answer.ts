@@ -19,6 +19,9 @@ import { addresser, valueSequence } from "./value-lists.ts";
 
 type OnProgress = (fraction: number) => void;
 
+/** Importing a module again costs as much as reading a row. */
+const writers: Partial<Record<OutputName, Writer>> = {};
+
 async function lonePicture(findings: Findings): Promise<Answer | undefined> {
   const part = (await findings.at(0))?.part;
   if (part?.kind !== "pictures" || !part.span.single || (await findings.at(1))) return undefined;
@@ -77,7 +80,8 @@ async function write(
 
 async function answerAs(name: OutputName, asked: Asked, onProgress?: OnProgress): Promise<Answer> {
   const output = outputNamed(name);
-  const written = await write(await output.load(), output, asked, onProgress);
+  writers[name] ??= await output.load();
+  const written = await write(writers[name], output, asked, onProgress);
   return {
     mediaType: output.mediaTypes[0],
     filename: `${downloadStem(asked.question)}.${output.extension}`,

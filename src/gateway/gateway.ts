@@ -45,6 +45,8 @@ const isHeavy = ({ options, outputs }: Question) =>
 /** Resolves addresses: from a version and a question to the bytes of the answer. */
 export class Gateway {
   readonly answers: AnswerCache<AnswerHead>;
+  /** Making one takes a hash. */
+  private readonly refs = new WeakMap<Version, DocumentRef>();
   readonly watches: Watches;
   private readonly followed = new LRUCache<string, Followed>({
     maxSize: FOLLOWED_BYTES,
@@ -67,7 +69,10 @@ export class Gateway {
   }
 
   async refOf(version: Version): Promise<DocumentRef> {
-    return fileRef(version, await this.registry.blobs.store.localPath(version.sha256));
+    const path = await this.registry.blobs.store.localPath(version.sha256);
+    const ref = this.refs.get(version) ?? fileRef(version, path);
+    this.refs.set(version, ref);
+    return ref;
   }
 
   /** `signal` is asked for only if there is work to stop, since making one costs as much as a cached answer. */
