@@ -15,7 +15,10 @@ const outdated = () =>
   changedAt("package-lock.json") > changedAt("node_modules/.package-lock.json") + 5000 &&
   spawnSync("npm ls --include=dev", { shell: true, stdio: "ignore" }).status !== 0;
 
-if (!existsSync("node_modules/typescript") || outdated()) {
+// As `prepare` it also runs at the end of an install, which may have left out the tools on purpose.
+if (process.env.npm_lifecycle_event === "prepare" && !["pack", "publish"].includes(process.env.npm_command)) {
+  if (!existsSync("node_modules/typescript")) process.exit();
+} else if (!existsSync("node_modules/typescript") || outdated()) {
   console.error("Installing dependencies…");
   run("npm ci --include=dev");
 }
@@ -26,6 +29,7 @@ if (process.argv.includes("--force") || sources.some((file) => changedAt(file) >
   run("npx tsc --noCheck");
   await import("./assemble.mjs");
   await import("./bundle-kysely.mjs");
+  run("npx tsc -p tsconfig.types.json");
   await import("./bundle-ui.mjs");
   chmodSync("dist/cli/main.js", 0o755);
   writeFileSync(STAMP, "");

@@ -18,6 +18,7 @@ import { Repeats } from "./routes/repeats.ts";
 import { Tally } from "./routes/traffic.ts";
 import type { Site } from "./routes/visit.ts";
 
+const TIDY_MS = 60_000;
 /** Listing a whole bucket takes many requests. */
 const SHARED_SWEEP_MS = 30 * 60_000;
 
@@ -44,6 +45,7 @@ function siteOf(config: Config, gateway: Gateway): Site {
       onError,
     }),
     basePath: linkBaseOf(config),
+    origin: publicUrl && new URL(publicUrl).origin,
     tally: new Tally(),
     repeats: new Repeats(gateway.registry, config.cacheBytes / 16, () => gateway.answers.hits++),
     cors,
@@ -52,6 +54,18 @@ function siteOf(config: Config, gateway: Gateway): Site {
     hostNames,
     release: RELEASE,
     adminTokenHash: adminToken ? hashOf(adminToken) : undefined,
+  };
+}
+
+/** Tidies now and then, until the returned function is called. */
+export function keepTidy(app: App): () => Promise<void> {
+  let tidying = Promise.resolve();
+  const timer = setInterval(() => {
+    tidying = tidying.then(() => app.tidy()).catch(app.config.onError);
+  }, TIDY_MS).unref();
+  return () => {
+    clearInterval(timer);
+    return tidying;
   };
 }
 

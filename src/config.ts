@@ -28,6 +28,8 @@ export interface Config extends NetworkOptions, StoreOptions {
   /** How many processes serve. They divide the cache and the cores between them. */
   readonly workers: number;
   readonly roots: readonly string[];
+  /** Folders whose files are registered as they come. */
+  readonly watch: readonly string[];
   readonly cors: readonly string[];
   readonly adminToken?: string;
   /** The browser that loads pages with scripts. Left out, it is looked for on PATH. */
@@ -52,6 +54,7 @@ export const DEFAULTS: Config = {
   trustProxy: ["127.0.0.0/8", "::1"],
   workers: 1,
   roots: [],
+  watch: [],
   allowHosts: [],
   cors: ["*"],
   limits: DEFAULT_LIMITS,

@@ -2,14 +2,14 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import type { App } from "./app.ts";
+import { type App, keepTidy } from "./app.ts";
 import { DEFAULT_RATE_LIMIT, isExposed, logsRequests } from "./config.ts";
+import { formatOfName } from "./formats/detect.ts";
 import { LocusError, systemCodeOf } from "./model/errors.ts";
 import type { Onward } from "./routes/repeats.ts";
 import { routerFor } from "./routes/router.ts";
 import { REQUEST_ID, Traffic } from "./routes/traffic.ts";
 
-const TIDY_MS = 60_000;
 const WARM_AFTER_MS = 150;
 const DRAIN_MS = 20_000;
 const IDLE_CHECK_MS = 50;
@@ -66,8 +66,21 @@ async function listenerFor(app: App, isDraining: () => boolean): Promise<Request
   };
 }
 
+async function watch({ config, registry, state }: App) {
+  const { watch: folders, onError } = config;
+  if (folders.length === 0) return undefined;
+  const { watchFolders } = await import("./registry/watched-folders.ts");
+  return watchFolders(registry, {
+    folders,
+    state: state.path,
+    wanted: (name) => formatOfName(name) !== undefined,
+    onError,
+  });
+}
+
 export async function listen(app: App): Promise<Server> {
-  const { host, port, basePath, limits, onError } = app.config;
+  const { host, port, basePath, limits } = app.config;
+  const stopWatching = await watch(app);
   let draining = false;
   // A large upload may take any time, so long as it keeps coming.
   const http = createServer(
@@ -77,11 +90,8 @@ export async function listen(app: App): Promise<Server> {
   http.setTimeout(limits.indexSeconds * 1000 + SILENCE_MARGIN_MS);
   await once(http.listen(port, host), "listening").catch((error) => Promise.reject(cannotListen(error, app.config)));
 
-  let tidying = Promise.resolve();
-  const tidy = () => {
-    tidying = tidying.then(() => app.tidy()).catch(onError);
-  };
-  const timers = [setInterval(tidy, TIDY_MS), setTimeout(() => app.gateway.warm().catch(() => {}), WARM_AFTER_MS)];
+  const stopTidying = keepTidy(app);
+  const timers = [setTimeout(() => app.gateway.warm().catch(() => {}), WARM_AFTER_MS)];
   const shown = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
   return {
     url: `http://${shown}:${(http.address() as AddressInfo).port}${basePath}`,
@@ -95,7 +105,7 @@ export async function listen(app: App): Promise<Server> {
       );
       await closed;
       for (const timer of timers) clearTimeout(timer);
-      await tidying;
+      await Promise.all([stopTidying(), stopWatching?.()]);
       await app.close();
     },
   };

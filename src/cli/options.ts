@@ -116,6 +116,11 @@ export const FLAGS: { readonly [Name in keyof Config]?: Flag<Name> } = {
     about: "where paths registered over HTTP may lie; repeatable",
     parse: (text, earlier = []) => [...earlier, userPath(text)],
   },
+  watch: {
+    flag: "--watch <dir>",
+    about: "a folder whose files are registered as they come; repeatable",
+    parse: (text, earlier = []) => [...earlier, userPath(text)],
+  },
   allowHosts: {
     flag: "--allow-hosts <hosts>",
     about: "private hosts that may be fetched: names, addresses or ranges",

@@ -94,6 +94,14 @@ function addClients(program: Command): void {
     .option("--hits <n>", "how many to show", count, 20)
     .option("--json", "as JSON")
     .action(async (words, options) => (await import("./search.ts")).searchFor(words, options));
+  stateCommand(program, "apply <manifest>", "make the resources what a manifest declares; a server may be running")
+    .option("--dry-run", "only say what would change")
+    .option("--prune", "also remove every other resource, with its versions")
+    .action(async (manifest, options) => (await import("./apply.ts")).apply(manifest, options));
+  withFlags(
+    stateCommand(program, "mcp [paths...]", "offer these files, and the public ones, to an AI assistant over stdio"),
+    ["publicUrl"],
+  ).action(async (paths, options) => (await import("./mcp.ts")).mcp(paths, options));
 }
 
 function addLastingLinks(program: Command): void {

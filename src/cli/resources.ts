@@ -2,27 +2,15 @@ import { statSync } from "node:fs";
 import type { App } from "../app.ts";
 import { formatOfName } from "../formats/detect.ts";
 import { LocusError } from "../model/errors.ts";
-import type { Resource } from "../model/resource.ts";
+import { addSource, isUrl, readNamed } from "../registry/adding.ts";
 import { filesAt } from "../registry/file-ids.ts";
 import { resourceView } from "../routes/resources.ts";
 import { type Options, settingsFrom, withApp } from "./opening.ts";
 import { printable, printTable } from "./terminal.ts";
 
-const isUrl = (source: string) => /^https?:\/\//i.test(source);
-
 /** Registers files and the files in folders, each under an id from its name. */
 export function nameFiles({ registry, state }: App, paths: readonly string[]) {
   return registry.nameFiles(filesAt(paths, state.path, (name) => formatOfName(name) !== undefined));
-}
-
-/** Gives a source its id, or points an id that exists at it. Unreadable content leaves nothing behind. */
-async function addOne({ registry }: App, source: string, id: string | undefined, details: object): Promise<Resource> {
-  const registration = { ...details, ...(isUrl(source) ? { url: source } : { path: source }) };
-  if (id !== undefined && (await registry.find(id))) return registry.change(id, registration, "operator");
-  const resource = await registry.register({ ...registration, id }, "operator");
-  if (!resource.fault) return resource;
-  await registry.remove(resource.id);
-  throw new LocusError(resource.fault.code, resource.fault.detail);
 }
 
 export async function add(sources: string[], options: Options): Promise<void> {
@@ -45,31 +33,18 @@ export async function add(sources: string[], options: Options): Promise<void> {
       if (id !== undefined || isUrl(source)) {
         const resource = id !== undefined && !options.replace && (await app.registry.find(id));
         if (resource) throw new LocusError("conflict", `'${id}' exists; add --replace to point it at this source`);
-        console.log((await addOne(app, source, id, details)).id);
+        console.log((await addSource(app.registry, source, id, details)).id);
         continue;
       }
       const files = filesAt([source], app.state.path, (name) => formatOfName(name) !== undefined);
       for (const named of await app.registry.nameFiles(files, details)) {
         // A folder's files are read when they are first asked for.
-        if (!isFolder(source)) await readNamed(app, named, details);
+        if (!isFolder(source)) await readNamed(app.registry, named, details);
         console.log(named.id);
       }
     }
   };
   return withApp(options, work, true);
-}
-
-async function readNamed(
-  { registry }: App,
-  { id, isNew }: { id: string; isNew: boolean },
-  details: object,
-): Promise<void> {
-  try {
-    await registry.serve(await registry.change(id, details, "operator"));
-  } catch (error) {
-    if (isNew) await registry.remove(id);
-    throw error;
-  }
 }
 
 export function list(words: string[], options: Options): Promise<void> {
@@ -78,12 +53,12 @@ export function list(words: string[], options: Options): Promise<void> {
       resourceView(resource),
     );
     if (options.json) return console.log(JSON.stringify(views, null, 2));
-    const rows = views.map(({ id, format, size, access, path, url, fault }) => [
+    const rows = views.map(({ id, format, size, access, path, glob, url, fault }) => [
       id,
       format,
       size,
       access,
-      path ?? url ?? "upload",
+      path ?? glob ?? url ?? "upload",
       fault?.detail,
     ]);
     printTable([["ID", "FORMAT", "BYTES", "ACCESS", "SOURCE", rows.some((row) => row.at(-1)) ? "FAULT" : ""], ...rows]);

@@ -15,6 +15,8 @@ export const DEFAULT_LIMITS = {
   workerBytes: 2 * GiB,
   watchers: 1000,
   searchValues: 2_000_000,
+  batchAddresses: 1000,
+  batchBytes: 16 * MiB,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;

@@ -5,10 +5,17 @@ export const ID_PATTERN = /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/;
 
 export const ACCESS_LEVELS = ["public", "unlisted", "private"] as const;
 
+/** A pattern below a source's `path`, which is then a folder. Its newest match is the content. */
+export interface Glob {
+  readonly pattern: string;
+  /** Left out, by the time of the last change. */
+  readonly newest?: "modified" | "name";
+}
+
 /** Where a resource's content comes from. Only an admin sees it. */
 export type SourceSpec =
   /** `root` confines a path that was registered over HTTP, whatever its links later lead to. */
-  | { readonly kind: "path"; readonly path: string; readonly root?: string }
+  | { readonly kind: "path"; readonly path: string; readonly root?: string; readonly glob?: Glob }
   | { readonly kind: "url"; readonly url: string; readonly headers?: Readonly<Record<string, string>> }
   | { readonly kind: "upload" };
 

@@ -6,7 +6,8 @@ import { isUnder, realPath } from "./roots.ts";
 const ID_LENGTH = 64;
 
 /** Hidden files, the lock files of office programs, unfinished downloads and what file managers leave about. */
-const NOT_CONTENT = /^[.~]|~$|^#.*#$|\.(tmp|swp|part|crdownload)$|^(thumbs\.db|desktop\.ini|__MACOSX|node_modules)$/i;
+export const NOT_CONTENT =
+  /^[.~]|~$|^#.*#$|\.(tmp|swp|part|crdownload)$|^(thumbs\.db|desktop\.ini|__MACOSX|node_modules)$/i;
 
 export interface NamedFile {
   readonly path: string;

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { asLocusError, type ErrorCode, LocusError } from "../model/errors.ts";
 import type { Fault, Resource } from "../model/resource.ts";
 import { type Intake, Overtaken } from "./intake.ts";
-import { presentMark } from "./local-file.ts";
+import { sourceMark } from "./local-file.ts";
 import type { Turns } from "./turns.ts";
 
 const URL_MAX_AGE_SECONDS = 60;
@@ -38,7 +38,7 @@ export class Freshness {
 
   isDue({ id, source, mark, maxAge, fault, current }: Resource): boolean {
     if (source.kind === "upload") return false;
-    const present = source.kind === "path" ? presentMark(source.path) : undefined;
+    const present = source.kind === "path" ? sourceMark(source) : undefined;
     if (present !== undefined && present === mark) return false;
     const look = this.looks.get(id);
     if (!look || (!fault && !current)) return true;
@@ -49,7 +49,7 @@ export class Freshness {
   }
 
   noteLook({ id, source }: Resource): void {
-    this.looks.set(id, { at: Date.now(), mark: source.kind === "path" ? presentMark(source.path) : undefined });
+    this.looks.set(id, { at: Date.now(), mark: source.kind === "path" ? sourceMark(source) : undefined });
   }
 
   /** Undefined if the resource has been removed. */

@@ -4,7 +4,9 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LocusError, systemCodeOf } from "../model/errors.ts";
 import { type Limits, limitExceeded } from "../model/limits.ts";
+import type { SourceSpec } from "../model/resource.ts";
 import type { BlobStore, Snapshot, Source } from "../model/storage.ts";
+import { newestMatch } from "./globs.ts";
 import { hasOpenWriter } from "./open-writers.ts";
 import { realPath, requireAllowed } from "./roots.ts";
 
@@ -30,6 +32,13 @@ export function presentMark(path: string): string {
     return String(systemCodeOf(error));
   }
 }
+
+type FileSpec = SourceSpec & { kind: "path" };
+
+const fileOf = ({ path, glob }: FileSpec) => (glob ? newestMatch(path, glob) : path);
+
+/** The mark of the file that a source stands for now. */
+export const sourceMark = (spec: FileSpec): string => presentMark(fileOf(spec) ?? "");
 
 class StillChanging extends Error {}
 
@@ -66,7 +75,7 @@ export class LocalFile implements Source {
   private readonly firstSeen = new Map<string, number>();
 
   constructor(
-    private readonly spec: { readonly path: string; readonly root?: string },
+    private readonly spec: FileSpec,
     private readonly options: { readonly state: string; readonly limits: Limits },
   ) {}
 
@@ -87,7 +96,8 @@ export class LocalFile implements Source {
   }
 
   private async copy(blobs: BlobStore, mark?: string): Promise<Snapshot | undefined> {
-    const { path, root } = this.spec;
+    const [path, { root }] = [fileOf(this.spec), this.spec];
+    if (path === undefined) throw new LocusError("source-unreachable", "no file matches the glob");
     // Without O_NONBLOCK, opening a named pipe would wait for ever.
     const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK).catch((error) => {
       throw systemCodeOf(error) === "ENOENT" ? error : unreadable(systemCodeOf(error));

@@ -6,6 +6,11 @@ const id = z
   .string()
   .regex(ID_PATTERN, "an id is up to 64 letters, digits, '.', '_' and '-', and starts with a letter or digit");
 
+const path = z
+  .string()
+  .min(1)
+  .refine((text) => !text.includes("\0"), "a path has no NUL");
+
 const character = z.string().regex(/^[^\r\n\x80-\uffff]$/, "give one ASCII character");
 const names = z.union([
   z.string(),
@@ -40,11 +45,9 @@ export const settingsSchema = z
 
 export const registrationSchema = z.strictObject({
   id: id.optional(),
-  path: z
-    .string()
-    .min(1)
-    .refine((path) => !path.includes("\0"), "a path has no NUL")
-    .optional(),
+  path: path.optional(),
+  glob: path.optional(),
+  newest: z.enum(["modified", "name"]).optional(),
   url: z.url({ protocol: /^https?$/, error: "give an http or https URL" }).optional(),
   headers: z
     .record(
@@ -105,7 +108,7 @@ export function parsed<Schema extends z.ZodType>(schema: Schema, given: unknown)
   );
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> => value?.constructor === Object;
+export const isObject = (value: unknown): value is Record<string, unknown> => value?.constructor === Object;
 
 /** RFC 7396: members are merged, and null removes one. */
 function merged(base: unknown, patch: unknown): unknown {

@@ -8,6 +8,7 @@ import { type ListQuery, listResources, nameFiles } from "./catalogue.ts";
 import type { Database } from "./database.ts";
 import type { NamedFile } from "./file-ids.ts";
 import { Freshness, faultOf } from "./freshness.ts";
+import { splitGlob } from "./globs.ts";
 import { Intake, type IntakeOptions } from "./intake.ts";
 import { Links } from "./links.ts";
 import type { Registration } from "./registration.ts";
@@ -37,7 +38,7 @@ export type Asker = "operator" | "remote";
 export const unknownResource = (id: string): LocusError =>
   new LocusError("unknown-resource", `no resource '${id}'; GET / lists them`);
 
-function registrationOf(resource: Resource | undefined): Partial<Registration> {
+export function registrationOf(resource: Resource | undefined): Partial<Registration> {
   if (!resource) return {};
   const { id, source, format, settings, meta, access, history, maxAge } = resource;
   return {
@@ -49,6 +50,7 @@ function registrationOf(resource: Resource | undefined): Partial<Registration> {
     history,
     maxAge,
     headers: source.kind === "url" ? source.headers : undefined,
+    newest: source.kind === "path" ? source.glob?.newest : undefined,
   };
 }
 
@@ -216,16 +218,28 @@ export class Registry {
   /** The resource as a patch would leave it. Nothing is stored. */
   async changed(before: Resource | undefined, patch: unknown, asker: Asker): Promise<Resource> {
     const { registrationFrom } = await import("./registration.ts");
-    const { id = randomName(), path, url, headers, ...rest } = registrationFrom(registrationOf(before), patch);
+    const {
+      id = randomName(),
+      path,
+      glob,
+      newest,
+      url,
+      headers,
+      ...rest
+    } = registrationFrom(registrationOf(before), patch);
     const { formats } = this.options.inspector;
     if (before && id !== before.id) throw new LocusError("bad-request", "an id cannot be changed, since links hold it");
     if (rest.format !== undefined && !formats.includes(rest.format)) {
       throw new LocusError("unsupported-format", `no reader for '${rest.format}'; the formats are ${quoted(formats)}`);
     }
-    if (path !== undefined && url !== undefined) throw new LocusError("bad-request", "give a path or a url, not both");
+    if ([path, glob, url].filter(Boolean).length > 1)
+      throw new LocusError("bad-request", "give a path, a glob or a url, but only one");
     let source: SourceSpec = before?.source ?? { kind: "upload" };
     if (path !== undefined) source = this.pathSource(path, asker);
+    else if (glob !== undefined) source = this.globSource(glob, asker);
     else if (url !== undefined || source.kind === "url") source = this.urlSource(source, url, headers, patch);
+    if (source.kind === "path" && source.glob) source = { ...source, glob: { ...source.glob, newest } };
+    else if (Object(patch).newest) throw new LocusError("bad-request", "newest goes with a glob");
     return {
       ...before,
       format: undefined,
@@ -255,10 +269,22 @@ export class Registry {
     };
   }
 
-  private pathSource(given: string, asker: Asker): SourceSpec {
+  private placeOf(given: string, asker: Asker): { path: string; root?: string } {
     const { roots, state } = this.options;
     const place = asker === "remote" ? confine(given, roots, state) : { path: resolve(given) };
     requireAllowed(realPath(place.path), undefined, state);
+    return place;
+  }
+
+  /** Each match is held to the root when it is read. */
+  private globSource(given: string, asker: Asker): SourceSpec {
+    const place = this.placeOf(given, asker);
+    const { path, pattern } = splitGlob(place.path);
+    return { kind: "path", ...place, path, glob: { pattern } };
+  }
+
+  private pathSource(given: string, asker: Asker): SourceSpec {
+    const place = this.placeOf(given, asker);
     let kind: string | undefined;
     try {
       kind = statSync(place.path).isFile()

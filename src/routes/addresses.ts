@@ -23,6 +23,14 @@ export function parseAddress(target: string): Address {
   return { id, pin, path };
 }
 
+/** The path and the query of an address as a person writes it: encoded or not, with the base path or not. */
+export function splitAddress(given: string, basePath: string): [path: string, search: string] {
+  const [path, search = ""] = (given.startsWith(`${basePath}/`) ? given.slice(basePath.length) : given)
+    .replace(/[^!-~]+|[#"<>]/g, (text) => encodeURIComponent(text.toWellFormed()))
+    .split(/\?(.*)/s);
+  return [path, search];
+}
+
 /** An address that the caller may read, and the version that answers it. */
 export interface Target extends Address {
   readonly resource: Resource;
@@ -71,14 +79,21 @@ export async function readableResource({ site, grant }: Pick<Visit, "site" | "gr
   return resource;
 }
 
+/** The resource with its current version. */
+function servedTo({ site, served }: Pick<Visit, "site" | "served">, resource: Resource) {
+  const serving = served?.get(resource.id) ?? site.gateway.registry.serve(resource);
+  served?.set(resource.id, serving);
+  return serving;
+}
+
 /** The version that a name, a tag or `latest` stands for, if the caller may know. */
 export async function versionNamed(
-  { site, grant }: Pick<Visit, "site" | "grant">,
+  { site, grant, served }: Pick<Visit, "site" | "grant" | "served">,
   resource: Resource,
   name: string,
 ): Promise<Version> {
   const { registry } = site.gateway;
-  if (name === LATEST) return (await registry.serve(resource)).current;
+  if (name === LATEST) return (await servedTo({ site, served }, resource)).current;
   const version = await registry.versions.named(resource.id, name);
   if (version.id !== name) requireHistory(grant, resource, "a tag");
   return version;
@@ -107,7 +122,7 @@ export async function resolveTarget(visit: Visit): Promise<Target> {
   if (pin !== undefined) version = await versionNamed(visit, resource, pin);
   else if (datetime !== undefined) version = await versionAt(visit, resource, datetime);
   else {
-    const served = await registry.serve(resource);
+    const served = await servedTo(visit, resource);
     return { ...address, resource: served, version: served.current, base: `${site.basePath}/${id}`, link };
   }
   // On a full disk the answer matters more than the promise to keep its version.

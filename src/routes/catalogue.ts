@@ -3,12 +3,21 @@ import type { Fault, Resource } from "../model/resource.ts";
 import { mayManage } from "./access.ts";
 import { type Target, versionHeaders } from "./addresses.ts";
 import { documentReply, isoTime } from "./documents.ts";
-import { countParameter, readOptions, textParameter, without } from "./parameters.ts";
+import { countParameter, type Parameter, readOptions, textParameter, without } from "./parameters.ts";
 import { type HeaderValues, sendReply } from "./replies.ts";
 import type { Route, Visit } from "./visit.ts";
 
 const PAGE_RESOURCES = 100;
 const MOST_PAGE_RESOURCES = 1000;
+
+export const LIST_PARAMETERS: Record<string, Parameter> = {
+  q: { about: "Words that the id or meta must all contain." },
+  limit: {
+    about: `The most resources: ${PAGE_RESOURCES}, or up to ${MOST_PAGE_RESOURCES}.`,
+    takes: { integerFrom: 0 },
+  },
+  offset: { about: "How many resources to pass over.", takes: { integerFrom: 0 } },
+};
 
 export const faultView = (fault: Fault | undefined) => fault && { ...fault, since: isoTime(fault.since) };
 
@@ -108,5 +117,7 @@ export const LIST_ROUTE: Route = {
   rule: "anyone",
   summary: "The resources that the caller may list",
   page: true,
+  parameters: LIST_PARAMETERS,
+  answer: "List",
   handle: list,
 };

@@ -2,7 +2,7 @@ import type { Link, Registry, Token } from "../gateway/gateway.ts";
 import { LocusError } from "../model/errors.ts";
 import type { Grant } from "../model/resource.ts";
 import { mayManage, requireManager } from "./access.ts";
-import { parseAddress, signed, signedPart } from "./addresses.ts";
+import { parseAddress, signed, signedPart, splitAddress } from "./addresses.ts";
 import { isoTime, jsonBody } from "./documents.ts";
 import { READ_PARAMETERS, readOptions } from "./parameters.ts";
 import { respond, sendJson } from "./replies.ts";
@@ -32,10 +32,7 @@ export function linkView(link: Link, basePath = "") {
 /** Signs the address in `body`, which may start with the base path. A tag in it is fixed to its present version. */
 export function createLink(registry: Registry, grant: Grant | undefined, body: unknown, basePath = ""): Promise<Link> {
   return registry.links.create(body, async (given) => {
-    const whole = given.startsWith(`${basePath}/`) ? given.slice(basePath.length) : given;
-    const [target, search = ""] = whole
-      .replace(/[^!-~]+|[#"<>]/g, (text) => encodeURIComponent(text.toWellFormed()))
-      .split(/\?(.*)/s);
+    const [target, search] = splitAddress(given, basePath);
     const { id, pin, path } = parseAddress(target);
     requireManager(grant, id);
     await registry.require(id);
@@ -106,7 +103,14 @@ export const CREDENTIAL_ROUTES: readonly Route[] = [
     page: true,
     handle: listTokens,
   },
-  { method: "POST", path: "/-/tokens", rule: "owner", summary: "Make a token, shown this once", handle: createToken },
+  {
+    method: "POST",
+    path: "/-/tokens",
+    rule: "owner",
+    summary: "Make a token, shown this once",
+    body: "tokenSchema",
+    handle: createToken,
+  },
   { method: "DELETE", path: "/-/tokens/:token", rule: "owner", summary: "Revoke a token", handle: revokeToken },
   {
     method: "GET",
@@ -116,6 +120,13 @@ export const CREDENTIAL_ROUTES: readonly Route[] = [
     page: true,
     handle: listLinks,
   },
-  { method: "POST", path: "/-/links", rule: "admin", summary: "Sign a link to one selection", handle: signLink },
+  {
+    method: "POST",
+    path: "/-/links",
+    rule: "admin",
+    summary: "Sign a link to one selection",
+    body: "linkSchema",
+    handle: signLink,
+  },
   { method: "DELETE", path: "/-/links/:link", rule: "admin", summary: "Revoke a signed link", handle: revokeLink },
 ];

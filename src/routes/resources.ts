@@ -1,12 +1,21 @@
+import { join } from "node:path";
 import { LocusError } from "../model/errors.ts";
 import { limitExceeded } from "../model/limits.ts";
-import type { Resource } from "../model/resource.ts";
+import { ACCESS_LEVELS, type Glob, type Resource } from "../model/resource.ts";
 import { requireManager } from "./access.ts";
-import { faultView, pageOfResources } from "./catalogue.ts";
+import { faultView, LIST_PARAMETERS, pageOfResources } from "./catalogue.ts";
 import { isoTime, jsonBody, parseJson } from "./documents.ts";
-import { textParameter } from "./parameters.ts";
+import { type Parameter, textParameter } from "./parameters.ts";
 import { respond, sendJson } from "./replies.ts";
 import type { Route, Visit } from "./visit.ts";
+
+const UPLOAD_PARAMETERS: Record<string, Parameter> = {
+  filename: { about: "The file's name, whose extension tells text formats apart." },
+  format: { about: "The format, in place of the detected one." },
+  access: { about: "Who may read it.", takes: ACCESS_LEVELS },
+  settings: { about: "The settings of a registration, as JSON." },
+  meta: { about: "Texts such as title, publisher and licence, as JSON." },
+};
 
 function withoutCredentials(address: string): string {
   const url = new URL(address);
@@ -17,12 +26,15 @@ function withoutCredentials(address: string): string {
 /** A registration as an admin sees it: with its source, but still without its secrets. */
 export function resourceView(resource: Resource, basePath = "") {
   const { id, source, format, meta, access, history, maxAge, createdAt, current, fault } = resource;
+  const { path, glob }: { path?: string; glob?: Glob } = source.kind === "path" ? source : {};
   const { password, ...settings } = resource.settings;
   return {
     id,
     uri: `${basePath}/${id}`,
-    source: source.kind,
-    path: source.kind === "path" ? source.path : undefined,
+    source: glob ? "glob" : source.kind,
+    path: glob ? undefined : path,
+    glob: glob && join(path ?? "", glob.pattern),
+    newest: glob?.newest,
     url: source.kind === "url" ? withoutCredentials(source.url) : undefined,
     hasHeaders: (source.kind === "url" && Object.keys(source.headers ?? {}).length > 0) || undefined,
     hasPassword: password !== undefined || undefined,
@@ -51,7 +63,7 @@ function sendResource(visit: Visit, resource: Resource, created = false): Respon
 
 /** A token for some resources must not reach others' files by naming their paths. */
 function refuseScopedPath({ grant }: Visit, body: unknown): void {
-  if (grant?.resources && Object(body).path !== undefined) {
+  if (grant?.resources && (Object(body).path ?? Object(body).glob) !== undefined) {
     throw new LocusError("forbidden", "naming a path needs an admin token for all resources; upload the file instead");
   }
 }
@@ -126,11 +138,26 @@ export const RESOURCE_ROUTES: readonly Route[] = [
     rule: "admin",
     summary: "The registrations, with their sources",
     page: true,
+    parameters: LIST_PARAMETERS,
     handle: list,
   },
-  { method: "POST", path: "/-/resources", rule: "admin", summary: "Register a path or a URL", handle: register },
+  {
+    method: "POST",
+    path: "/-/resources",
+    rule: "admin",
+    summary: "Register a path or a URL",
+    body: "registrationSchema",
+    handle: register,
+  },
   { method: "GET", path: "/-/resources/:id", rule: "manager", summary: "A registration", page: true, handle: show },
-  { method: "PATCH", path: "/-/resources/:id", rule: "manager", summary: "Change a registration", handle: change },
+  {
+    method: "PATCH",
+    path: "/-/resources/:id",
+    rule: "manager",
+    summary: "Change a registration",
+    body: "changeSchema",
+    handle: change,
+  },
   {
     method: "DELETE",
     path: "/-/resources/:id",
@@ -143,6 +170,8 @@ export const RESOURCE_ROUTES: readonly Route[] = [
     path: "/-/resources/:id/content",
     rule: "manager",
     summary: "Upload a file or a new version",
+    parameters: UPLOAD_PARAMETERS,
+    body: "file",
     handle: upload,
   },
 ];

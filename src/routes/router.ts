@@ -40,7 +40,9 @@ function visitOf(site: Site, context: Context<Env>): Visit {
     signal: () => req.raw.signal,
     header(name) {
       consulted.push(name);
-      return incoming ? incoming.headers[name]?.toString() : req.header(name);
+      return incoming
+        ? incoming.headers[name]?.toString()
+        : (req.header(name) ?? (name === "host" ? new URL(req.url).host : undefined));
     },
     consulted,
     param: (name) => req.param(name)?.replaceAll("\0", "\ufffd") ?? "",

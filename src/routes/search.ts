@@ -85,5 +85,6 @@ export const SEARCH_ROUTE: Route = {
   summary: "The addresses of the values that have some words",
   parameters: PARAMETERS,
   page: true,
+  answer: "Hits",
   handle: sendHits,
 };

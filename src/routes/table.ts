@@ -1,8 +1,10 @@
 import { ASSET_ROUTE } from "./assets.ts";
+import { BATCH_ROUTE } from "./batch.ts";
 import { LIST_ROUTE } from "./catalogue.ts";
 import { CREDENTIAL_ROUTES } from "./credentials.ts";
 import { DRAFT_ROUTES } from "./drafts.ts";
 import { HEALTH_ROUTES } from "./health.ts";
+import { MACHINE_ROUTES } from "./machines.ts";
 import { READ_ROUTE } from "./reading.ts";
 import { RESOURCE_ROUTES } from "./resources.ts";
 import { SEARCH_ROUTE } from "./search.ts";
@@ -14,6 +16,8 @@ import type { Route } from "./visit.ts";
 export const ROUTES: readonly Route[] = [
   LIST_ROUTE,
   SEARCH_ROUTE,
+  BATCH_ROUTE,
+  ...MACHINE_ROUTES,
   ...HEALTH_ROUTES,
   ...RESOURCE_ROUTES,
   ...VERSION_ROUTES,

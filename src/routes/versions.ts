@@ -1,5 +1,4 @@
 import { LATEST } from "../gateway/gateway.ts";
-import { LocusError } from "../model/errors.ts";
 import { requireHistory } from "./access.ts";
 import { readableResource, versionNamed } from "./addresses.ts";
 import { documentReply, isoTime, jsonBody } from "./documents.ts";
@@ -49,10 +48,8 @@ async function remove(visit: Visit): Promise<Response> {
 }
 
 async function tag(visit: Visit): Promise<Response> {
-  const { version: name = LATEST, ...others } = Object(await jsonBody(visit));
-  if (typeof name !== "string" || Object.keys(others).length > 0) {
-    throw new LocusError("bad-request", 'the body is {"version":"…"}, or empty to tag the current version');
-  }
+  const { parsed, tagSchema } = await import("../gateway/requests.ts");
+  const { version: name = LATEST } = parsed(tagSchema, await jsonBody(visit));
   const [version, tagName] = [await named(visit, name), visit.param("tag")];
   await visit.site.gateway.registry.versions.tag(version, tagName);
   return sendJson(visit, {
@@ -83,6 +80,13 @@ export const VERSION_ROUTES: readonly Route[] = [
     summary: "Remove an old version",
     handle: remove,
   },
-  { method: "PUT", path: "/-/resources/:id/tags/:tag", rule: "manager", summary: "Give a version a name", handle: tag },
+  {
+    method: "PUT",
+    path: "/-/resources/:id/tags/:tag",
+    rule: "manager",
+    summary: "Give a version a name",
+    body: "tagSchema",
+    handle: tag,
+  },
   { method: "DELETE", path: "/-/resources/:id/tags/:tag", rule: "manager", summary: "Remove a tag", handle: untag },
 ];

@@ -1,7 +1,9 @@
 import type { Gateway } from "../gateway/gateway.ts";
+import type * as requests from "../gateway/requests.ts";
 import type { SearchIndex } from "../gateway/search-index.ts";
 import type { Limits } from "../model/limits.ts";
-import type { Grant } from "../model/resource.ts";
+import type { Grant, ServedResource } from "../model/resource.ts";
+import type { AnswerName } from "./answer-schemas.ts";
 import type { Sample } from "./metrics.ts";
 import type { Parameter } from "./parameters.ts";
 import type { Repeats } from "./repeats.ts";
@@ -15,6 +17,8 @@ export interface Site {
   readonly release: string;
   /** Empty, or such as `/data`. */
   readonly basePath: string;
+  /** That of `--public-url`. */
+  readonly origin?: string;
   readonly adminTokenHash?: string;
   /** The origins whose pages may read answers. `*` is all. */
   readonly cors: readonly string[];
@@ -39,6 +43,8 @@ export interface Visit {
   readonly query: URLSearchParams;
   /** What the caller's token allows; undefined without one. */
   readonly grant?: Grant;
+  /** Shared by the reads of one batch, so that they meet one version of each resource. */
+  readonly served?: Map<string, Promise<ServedResource>>;
   /** Fires when the client leaves. */
   signal(): AbortSignal;
   header(name: string): string | undefined;
@@ -65,5 +71,8 @@ export interface Route {
   readonly page?: true;
   /** Its query parameters, for the OpenAPI description. */
   readonly parameters?: Readonly<Record<string, Parameter>>;
+  /** The schema that validates its body, and that of its answer, for the same. */
+  readonly body?: Extract<keyof typeof requests, `${string}Schema`> | "file";
+  readonly answer?: AnswerName;
   handle(visit: Visit): Promise<Response>;
 }

@@ -11,7 +11,8 @@ export type SettingValues = Readonly<Record<string, unknown>>;
 export interface Registration {
   readonly id: string;
   readonly uri: string;
-  readonly source: "upload" | "path" | "url";
+  readonly source: "upload" | "path" | "glob" | "url";
+  readonly glob?: string;
   readonly path?: string;
   readonly url?: string;
   readonly format?: string;

@@ -20,7 +20,7 @@ const HISTORY_CHOICES: Choices = [
 const META_LABELS = { title: "Title", publisher: "Publisher", licence: "Licence", homepage: "Homepage" };
 
 function Source({ registration, changed }: Editing) {
-  const { id, source, path, url, format, size } = registration;
+  const { id, source, glob, path = glob, url, format, size } = registration;
   const [location, setLocation] = useState(path ?? url ?? "");
   const [progress, setProgress] = useState<Progress>();
   const [replacedBy, setReplacedBy] = useState<string>();

@@ -1,0 +1,119 @@
+// Installs the package into empty folders, from `npm pack` and from the git URL of this checkout's last commit, and uses it.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const START_MS = 60_000;
+const scratch = mkdtempSync(join(tmpdir(), "locus-package-"));
+const env = { ...process.env, npm_config_audit: "false", npm_config_fund: "false", npm_config_prefer_offline: "true" };
+
+const run = (cwd, program, ...args) =>
+  execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"] });
+
+const CONSUMER = `import { openLocus } from "locus-gateway";
+import { createClient, type Value } from "locus-gateway/client";
+
+const locus = await openLocus();
+await locus.add("sales.xlsx");
+const values: Value[] = await createClient("http://localhost", { fetch: locus.fetch }).values("sales/A1");
+console.log(values[0].value);
+await locus.close();
+// @ts-expect-error An address is text.
+export const wrong = () => locus.values(7);
+`;
+
+/** Where better-sqlite3 cannot download its binary it compiles one, for minutes. This offers it the checkout's instead. */
+function offerSqliteBinary() {
+  const folder = join(ROOT, "node_modules/better-sqlite3");
+  const { version } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
+  run(folder, "tar", "-czf", join(scratch, name), "build/Release/better_sqlite3.node");
+  env.npm_config_better_sqlite3_local_prebuilds = scratch;
+}
+
+async function checkServer(url) {
+  async function get(path, headers) {
+    const response = await fetch(url + path, { headers });
+    const text = await response.text();
+    assert.equal(response.status, 200, `${path}: ${text}`);
+    return text;
+  }
+  assert.match(await get("/sales/tables/1/A1:C1?format=csv"), /^day,region,product/);
+  assert.match(await get("/sales/tables/1?format=xlsx"), /^PK/);
+  assert.match(await get("/bulletin/text/1/1?format=text"), /\w{4}/);
+  // A file this large is indexed in a worker, by the WebAssembly scanner.
+  assert.equal(await get("/large/B100000?format=text"), "row 100000\n");
+  assert.equal(JSON.parse(await get("/-/search?q=espresso&in=sales&wait=60")).hits[0].id, "sales");
+  assert.equal(JSON.parse(await get("/-/openapi.json")).openapi, "3.1.0");
+  const page = await get("/sales", { accept: "text/html,application/xhtml+xml,*/*" });
+  const assets = page.match(/\/-\/ui\/[^"]+/g);
+  assert.ok(assets.length >= 2);
+  for (const path of [...assets, "/-/ui/pdfjs/legacy/build/pdf.min.mjs"]) await get(path);
+}
+
+async function checkCommand(cwd) {
+  const args = ["--no-install", "locus", "serve", "sales.xlsx", "bulletin.pdf", "large.csv", "--port", "0"];
+  // In a group of its own, since npx does not pass a signal on through its shell.
+  const child = spawn("npx", args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+  const closed = once(child, "close");
+  try {
+    const url = await new Promise((resolve, reject) => {
+      let printed = "";
+      child.stdout.on("data", (text) => {
+        printed += text;
+        const [, found] = /listening on (\S+)\n/.exec(printed) ?? [];
+        if (found) resolve(found);
+      });
+      closed.then(() => reject(new Error("locus serve ended")));
+      setTimeout(() => reject(new Error("locus serve did not start")), START_MS).unref();
+    });
+    await checkServer(url);
+  } finally {
+    if (child.exitCode === null) process.kill(-child.pid, "SIGTERM");
+    await closed;
+  }
+}
+
+async function check(name, source) {
+  const start = Date.now();
+  const cwd = join(scratch, name);
+  mkdirSync(cwd);
+  run(cwd, "npm", "install", "--prefix", cwd, source);
+  const installed = join(cwd, "node_modules/locus-gateway");
+  assert.ok(WebAssembly.validate(readFileSync(join(installed, "dist/formats/csv/marks.wasm"))));
+  for (const file of ["sales.xlsx", "bulletin.pdf"]) copyFileSync(join(installed, "data", file), join(cwd, file));
+  writeFileSync(join(cwd, "large.csv"), Array.from({ length: 100_000 }, (_, i) => `${i + 1},row ${i + 1}\n`).join(""));
+  await checkCommand(cwd);
+  assert.equal(run(cwd, "npx", "--no-install", "locus", "mcp"), "");
+
+  writeFileSync(join(cwd, "consumer.mts"), CONSUMER);
+  run(
+    cwd,
+    join(ROOT, "node_modules/.bin/tsc"),
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    "consumer.mts",
+  );
+  assert.equal(run(cwd, process.execPath, "consumer.mjs"), "day\n");
+  console.log(`The package works when installed from ${name} (${Math.round((Date.now() - start) / 1000)} s)`);
+}
+
+try {
+  offerSqliteBinary();
+  const [{ filename }] = JSON.parse(run(ROOT, "npm", "pack", "--json", "--pack-destination", scratch));
+  await check("pack", join(scratch, filename));
+  await check(
+    "git",
+    `git+${pathToFileURL(ROOT).href.replace(/\/$/, "")}#${run(ROOT, "git", "rev-parse", "HEAD").trim()}`,
+  );
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

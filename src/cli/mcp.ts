@@ -1,0 +1,23 @@
+import { once } from "node:events";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { keepTidy, openApp } from "../app.ts";
+import { mcpServer } from "../mcp/tools.ts";
+import type { Options } from "./opening.ts";
+import { configFrom } from "./options.ts";
+import { nameFiles } from "./resources.ts";
+
+/** A model sees the public resources and the files that were named. */
+export async function mcp(paths: string[], options: Options): Promise<void> {
+  const app = await openApp(configFrom(options));
+  const stopTidying = keepTidy(app);
+  try {
+    const resources = (await nameFiles(app, paths)).map(({ id }) => id);
+    const grant = resources.length > 0 ? { role: "read" as const, resources } : undefined;
+    const connection = serveStdio(() => mcpServer({ site: app.site, grant, origin: app.site.origin ?? "" }));
+    await once(process.stdin, "end");
+    await connection.close();
+  } finally {
+    await stopTidying();
+    await app.close();
+  }
+}

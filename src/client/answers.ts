@@ -1,0 +1,64 @@
+// What a server sends, and what may be asked of it. Later releases may add members.
+
+export type Json = string | number | boolean | null | Json[] | { [name: string]: Json };
+
+/** The parameters of an address, spelled as in a request. A list repeats its parameter. */
+export type Query = Readonly<Record<string, string | number | readonly string[] | undefined>>;
+
+export interface Value {
+  /** Only a computed XPath scalar has none. */
+  readonly uri?: string;
+  readonly type: string;
+  readonly value: Json;
+  readonly [member: string]: Json | undefined;
+}
+
+export interface Description {
+  readonly uri: string;
+  readonly id: string;
+  readonly meta: Readonly<Record<string, string>>;
+  readonly format: string;
+  readonly version: string;
+  /** What the addresses in this version start with. */
+  readonly pinned: string;
+  readonly size: number;
+  readonly sha256: string;
+  readonly links: Readonly<Record<string, string>>;
+  readonly tables?: readonly {
+    readonly uri: string;
+    readonly name?: string;
+    readonly [member: string]: Json | undefined;
+  }[];
+  readonly [member: string]: unknown;
+}
+
+export interface Hits {
+  readonly total: number;
+  readonly next?: string;
+  /** How many resources are still being indexed. */
+  readonly pending: number;
+  readonly hits: readonly {
+    readonly uri: string;
+    readonly pinned: string;
+    readonly id: string;
+    readonly snippet: string;
+    readonly marks: readonly (readonly [start: number, end: number])[];
+  }[];
+  readonly gaps?: readonly { readonly id: string; readonly detail: string }[];
+}
+
+export interface BatchResult {
+  readonly address: string;
+  readonly status: number;
+  readonly version?: string;
+  readonly follow?: string;
+  readonly location?: string;
+  readonly stale?: string;
+  readonly next?: string;
+  readonly body: Json;
+}
+
+export type Followed =
+  | { readonly status: "unchanged" | "moved" | "changed"; readonly uri: string; readonly values: Value[] }
+  | { readonly status: "ambiguous"; readonly candidates: string[] }
+  | { readonly status: "gone" };

@@ -1,0 +1,170 @@
+// Answers cut to fit a model's context, with a pinned link for each value.
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { type ErrorCode, LocusError } from "../model/errors.ts";
+import { withParameters } from "../model/signatures.ts";
+import { resolveTarget } from "../routes/addresses.ts";
+import { type Caller, innerVisit, nextLinkOf, readInside } from "../routes/inner-reads.ts";
+import { countParameter, without } from "../routes/parameters.ts";
+import type { Route } from "../routes/visit.ts";
+
+/** About 6,000 tokens. */
+export const PAGE_LENGTH = 20_000;
+const PAGE_ITEMS = 200;
+const PICTURE_BYTES = 1 << 20;
+const SHOWN_PICTURE = /^image\/(png|jpeg|gif|webp)$/;
+const LINK_MEMBER = /(?<=^\{"uri":"|[{,]"@uri":")(?=\/)/g;
+
+/** `origin` stands before every link. It is empty where no server is known. */
+export type Reader = Caller & { readonly origin: string };
+
+export const textResult = (...lines: string[]): CallToolResult => ({
+  content: [{ type: "text", text: lines.join("\n") }],
+});
+
+/** A link that a tool gave is an address too. */
+export const localAddress = ({ origin }: Reader, given: string): string =>
+  origin !== "" && given.startsWith(`${origin}/`) ? given.slice(origin.length) : given;
+
+async function requireOk(response: Response): Promise<Response> {
+  if (response.ok) return response;
+  const { code, detail } = (await response.json()) as { code: ErrorCode; detail: string };
+  throw new LocusError(code, detail);
+}
+
+export async function documentAt(reader: Reader, address: string, route?: Route): Promise<Record<string, unknown>> {
+  const response = await requireOk(await readInside(reader, address, "application/json", route));
+  return response.json() as Promise<Record<string, unknown>>;
+}
+
+/** One page of a text, from a character on, and where the next starts. It never parts a surrogate pair. */
+export function stretchOf(text: string, from: number, length = PAGE_LENGTH): { text: string; next?: number } {
+  const end = from + length - Number(/[\ud800-\udbff]/.test(text[from + length - 1] ?? ""));
+  return { text: text.slice(from, end), next: end < text.length ? end : undefined };
+}
+
+/** The address in the version that answers it now. Reading that keeps the version, so the link lasts. */
+export async function pinnedAddress(reader: Reader, address: string) {
+  const visit = innerVisit(reader, localAddress(reader, address));
+  const target = await resolveTarget(visit);
+  const base = `${reader.site.basePath}/${target.id}@${target.version.id}`;
+  const stale = target.pin === undefined ? target.resource.fault?.detail : undefined;
+  return { visit, target, base, stale };
+}
+
+async function* linesOf({ body }: Response): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let rest = "";
+  for await (const piece of body ?? []) {
+    const lines = decoder.decode(piece, { stream: true }).split("\n");
+    lines[0] = rest + lines[0];
+    rest = lines.pop() ?? "";
+    yield* lines;
+  }
+}
+
+/** An item that is too long for a page is given in parts: a value's text, or else the item's own JSON. */
+function partOf(line: string, from: number): { line: string; next?: number } {
+  const { uri, type, value } = Object(JSON.parse(line));
+  const whole = uri && typeof value === "string" ? value : line;
+  const { text, next } = stretchOf(whole, from);
+  const part = whole === line ? { uri, json: text } : { uri, type, value: text };
+  return { line: JSON.stringify({ ...part, from, length: whole.length }), next };
+}
+
+async function pictureResult(response: Response, link: string): Promise<CallToolResult> {
+  const mimeType = String(response.headers.get("content-type"));
+  const head = JSON.stringify({ link, type: "picture", mediaType: mimeType });
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of response.body ?? []) {
+    size += piece.length;
+    if (size > PICTURE_BYTES || !SHOWN_PICTURE.test(mimeType))
+      return textResult(head, "The picture is too large to show, or of a rare kind. The link gives it.");
+    pieces.push(piece);
+  }
+  return {
+    content: [...textResult(head).content, { type: "image", mimeType, data: Buffer.concat(pieces).toString("base64") }],
+  };
+}
+
+export interface Reading {
+  readonly address: string;
+  readonly offset?: number;
+  readonly from?: number;
+}
+
+/** A line about the page, and then a line of JSON for each item. Items are not parsed, so numbers keep their digits. */
+export async function readPage(reader: Reader, { address, offset = 0, from = 0 }: Reading, more = {}) {
+  const { visit, target, base, stale } = await pinnedAddress(reader, address);
+  const { query } = visit;
+  const history = ["follow", "history", "diff"].find((name) => query.has(name));
+  if (history)
+    throw new LocusError("bad-parameter", `leave out '${history}'; the tool follow finds what became of a link`);
+  const search = without(visit.search, (name) => name === "format");
+  const link = withParameters(`${base}/${target.path ?? ""}`, search);
+  // The address's own limit and offset choose the selection, and this offset is within it.
+  const limit = Math.max(0, Math.min(PAGE_ITEMS, (countParameter(query, "limit") ?? Infinity) - offset));
+  const isLast = offset + limit >= (countParameter(query, "limit") ?? Infinity);
+  const isRecords = query.get("shape") === "records" || query.has("where") || query.has("sort") || query.has("columns");
+  const columns = query.get("columns") ?? "*";
+  const cites =
+    isRecords && (query.get("shape") ?? "records") === "records" && !query.has("group") && !query.has("agg");
+  const adds = cites && !columns.includes("@uri");
+  const asked = [
+    without(search, (name) => name === "limit" || name === "offset" || (adds && name === "columns")),
+    adds && `columns=${encodeURIComponent(`${columns},@uri`)}`,
+    `limit=${limit}&offset=${(countParameter(query, "offset") ?? 0) + offset}`,
+  ];
+  const page = `${link.split("?")[0]}?${asked.filter(Boolean).join("&")}`;
+  const response = await requireOk(await readInside(reader, page, "application/x-ndjson, image/*"));
+  if (!response.headers.get("content-type")?.includes("ndjson")) return pictureResult(response, reader.origin + link);
+
+  const lines: string[] = [];
+  let room = PAGE_LENGTH;
+  let next: Omit<Reading, "address"> | undefined =
+    nextLinkOf(response) && !isLast ? { offset: offset + limit } : undefined;
+  for await (const bare of linesOf(response)) {
+    let line = bare.replace(LINK_MEMBER, () => reader.origin);
+    if (line.length > room && lines.length > 0) {
+      next = { offset: offset + lines.length };
+      break;
+    }
+    if (line.length > room) {
+      const part = partOf(line, from);
+      line = part.line;
+      if (part.next !== undefined) {
+        next = { offset, from: part.next };
+        lines.push(line);
+        break;
+      }
+    }
+    room -= line.length;
+    lines.push(line);
+  }
+  const head = { ...more, link: reader.origin + link, stale, next: next && { address: link, ...next } };
+  return textResult(JSON.stringify(head), ...lines);
+}
+
+/** What became of a pinned link, and then its first page as it is now. */
+export async function followPage(reader: Reader, address: string): Promise<CallToolResult> {
+  const { visit, target, base } = await pinnedAddress(reader, address);
+  if (target.pin === undefined)
+    throw new LocusError(
+      "bad-address",
+      "follow takes a pinned link, such as /sales@VERSION/B2, as read and search give",
+    );
+  const search = without(visit.search, (name) => name === "follow" || name === "format");
+  const earlier = withParameters(`${base}/${target.path ?? ""}`, search);
+  const response = await readInside(reader, withParameters(earlier, "follow=latest"), "application/json");
+  const [status, version, location] = ["locus-follow", "locus-version", "content-location"].map((name) =>
+    response.headers.get(name),
+  );
+  if (status === null) await requireOk(response);
+  const pin = (now: string) => now.replace(`${reader.site.basePath}/${target.id}`, (start) => `${start}@${version}`);
+  if (response.ok && location) {
+    await response.body?.cancel();
+    return readPage(reader, { address: pin(location) }, { status, was: reader.origin + earlier });
+  }
+  const { detail, candidates } = (await response.json()) as { detail: string; candidates?: string[] };
+  return textResult(JSON.stringify({ status, detail, candidates: candidates?.map((one) => reader.origin + pin(one)) }));
+}
