@@ -120,7 +120,7 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
         for (const path of await blobs.prune(diskBudget, (sha256) => registry.blobs.isHeld(sha256))) closeFiles(path);
       }
       await registry.versions.prune(diskBudget);
-      await site.searchIndex.tidy();
+      await site.searchIndex.tidy().catch(onError);
       if (shared && sweptAt > Date.now() - SHARED_SWEEP_MS) return;
       sweptAt = Date.now();
       await registry.blobs.sweep();

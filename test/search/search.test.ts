@@ -127,6 +127,7 @@ describe.for(["SQLite", "PostgreSQL"])("search on %s", (store) => {
     expect((await server.get(`${first.next}&format=csv`)).text).toBe(
       "uri,snippet\r\n/big/B3,word 2\r\n/big/B4,word 3\r\n",
     );
+    expect((await server.get(`${first.next}&format=xml`)).text).toContain("/big/B3");
     expect(await server.app.registry.database.revision()).toBe(revision);
   });
 
