@@ -67,7 +67,7 @@ export async function* diff(
   if (!earlier.every((part) => isComparable(part, pair))) {
     throw new LocusError(
       "bad-parameter",
-      "a diff compares tables with tables, nodes with nodes and text with text; a computed value or a file of another kind has only a ?history",
+      "a diff compares tables with tables, nodes with nodes and text with text; a computed value, a web page's records or fields, or a file of another kind has only a ?history",
     );
   }
   for await (const batches of changesIn(pair, earlier, await laterParts(pair, earlier, query), render)) {

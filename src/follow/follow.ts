@@ -7,6 +7,7 @@ import type { Part } from "../model/selection.ts";
 import type { Render } from "../model/table.ts";
 import { isNamedCells } from "../model/table-paths.ts";
 import type { NodeId, TreeQuery } from "../model/tree.ts";
+import { followExtracted, isExtractedCells } from "./extracted-cells.ts";
 import { followCells } from "./follow-cells.ts";
 import { followNode } from "./follow-nodes.ts";
 import { MOST_CANDIDATES } from "./matching.ts";
@@ -44,7 +45,7 @@ export async function collect(parts: AsyncIterable<Part>): Promise<Part[]> {
 /** A later version of quite another kind, such as JSON after CSV, cannot say what became of anything. */
 export function isComparable(part: Part, { after: { document } }: Pair): boolean {
   if (part.kind === "nodes") return document.tree !== undefined;
-  if (part.kind === "values") return false;
+  if (part.kind === "values" || isExtractedCells(part)) return false;
   return Boolean(
     document.pages || (part.kind === "cells" ? document.tables : document.text || document.pictures || document.tree),
   );
@@ -52,7 +53,8 @@ export function isComparable(part: Part, { after: { document } }: Pair): boolean
 
 async function* whereaboutsOf(pair: Pair, part: Part, query: TreeQuery, pace: Pace): AsyncGenerator<Whereabouts> {
   const trees = part.kind === "nodes" ? await treesOf(pair) : undefined;
-  if (!isComparable(part, pair)) yield UNKNOWN;
+  if (part.kind === "cells" && isExtractedCells(part)) yield await followExtracted(pair, part);
+  else if (!isComparable(part, pair)) yield UNKNOWN;
   else if (part.kind === "cells") yield await followCells(pair, part, segmentsOf(query.path));
   else if (isSequence(part)) yield await followSequence(pair, part);
   else if (part.kind === "nodes" && trees) {

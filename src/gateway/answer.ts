@@ -15,7 +15,7 @@ import { pageOf } from "./paging.ts";
 import { type Answer, isQuery, type Question } from "./question.ts";
 import { isTabular } from "./row-lists.ts";
 import { Findings } from "./selecting.ts";
-import { addresser, valueSequence } from "./value-lists.ts";
+import { addresser, targetAddresser, valueSequence } from "./value-lists.ts";
 
 type OnProgress = (fraction: number) => void;
 
@@ -60,7 +60,7 @@ async function write(
   const asGrid = output.prefersGrid && first?.part.kind === "cells" && isTabular(first) && !(await findings.at(1));
   if (writer.values && !isQuery(options) && (options.shape ?? (asGrid ? "grid" : "values")) === "values") {
     const { more, batches } = await pageOf(asked.valuesIn(findings), options);
-    return { more, body: writer.values({ uri, uriOf, batches }) };
+    return { more, body: writer.values({ uri, uriOf, targetOf: targetAddresser(question), batches }) };
   }
   if (!writer.frame)
     throw new LocusError("not-acceptable", `${output.extension} cannot hold the shape ${options.shape}`);

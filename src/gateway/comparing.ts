@@ -9,6 +9,7 @@ import { LocusError } from "../model/errors.ts";
 import type { Pace } from "../model/pace.ts";
 import { sectionsOf } from "../model/paths.ts";
 import { pairOf } from "./pairs.ts";
+import { queryOf } from "./question.ts";
 import type { Scope } from "./scope.ts";
 import { enterMember, memberSegment, pickMembers } from "./selecting.ts";
 
@@ -26,8 +27,6 @@ interface Members {
   readonly one: boolean;
   readonly rest: string;
 }
-
-const queryOf = ({ options: { xpath, css } }: Scope, path: string) => ({ path, xpath, css });
 
 async function membersAt({ before: { document }, after }: Scopes, path: string): Promise<Members | undefined> {
   const isWhole = (path === "" || path === "*") && sectionsOf(document).length === 1;
@@ -95,7 +94,7 @@ async function followMember(scopes: Scopes, members: Members, path: string, pace
 export async function followIn(scopes: Scopes, path: string, pace: Pace): Promise<Followed> {
   const { before, after } = scopes;
   const members = await membersAt(scopes, path);
-  const query = queryOf(before, path);
+  const query = queryOf(path, before.options);
   if (!members) return follow(pairOf(before, after), query, before.options.render, pace);
   if (members.one) return followMember(scopes, members, path, pace);
   for await (const changes of diffIn(scopes, path, pace)) if (changes.length > 0) return { status: "changed", query };
@@ -137,7 +136,7 @@ export async function* diffIn(scopes: Scopes, path: string, pace: Pace): AsyncGe
     }));
   }
   const within = ({ prefix }: Scope, inner?: string) => (inner === undefined ? undefined : prefix + inner);
-  for await (const changes of diff(pairOf(before, after), queryOf(before, path), before.options.render, pace)) {
+  for await (const changes of diff(pairOf(before, after), queryOf(path, before.options), before.options.render, pace)) {
     yield before.prefix === ""
       ? changes
       : changes.map((one) => ({ ...one, from: within(before, one.from), to: within(after, one.to) }));

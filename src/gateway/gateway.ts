@@ -4,8 +4,10 @@ import { DamagedIndex } from "../cache/index-file.ts";
 import type { Followed } from "../follow/follow.ts";
 import { formatNamed } from "../formats/list.ts";
 import { digestOf } from "../model/digest.ts";
+import { LocusError } from "../model/errors.ts";
 import type { Version } from "../model/resource.ts";
 import type { Registry } from "../registry/registry.ts";
+import { isLearned } from "../registry/wrappers.ts";
 import { outputNamed } from "../render/outputs.ts";
 import type { DiffQuestion, Selector } from "./change-lists.ts";
 import { describe } from "./description.ts";
@@ -41,6 +43,8 @@ export interface GatewayOptions {
 /** Sorting and writing files hold the thread, and memory, for longer than the server's own process should. */
 const isHeavy = ({ options, outputs }: Question) =>
   (options.sort ?? options.group) !== undefined || outputs.some((name) => outputNamed(name).download);
+
+const lacksRules = ({ options }: Selector) => options.wrapper !== undefined && !options.rules;
 
 /** Resolves addresses: from a version and a question to the bytes of the answer. */
 export class Gateway {
@@ -81,6 +85,8 @@ export class Gateway {
     question: Question,
     { coding, signal }: { coding?: Coding; signal?: () => AbortSignal } = {},
   ): Promise<Reply> {
+    if (lacksRules(question))
+      return this.withRules(question).then((whole) => this.read(version, whole, { coding, signal }));
     const key = `${this.options.release} ${version.id} ${JSON.stringify(question)}`;
     const start = async () => {
       const left = signal?.();
@@ -99,7 +105,7 @@ export class Gateway {
 
   /** Finds what a path selects in one version again in another. The outcome's `query` selects it there. */
   async follow(from: Version, to: Version, { path, options }: Selector, signal?: () => AbortSignal): Promise<Followed> {
-    const question = { path, options };
+    const question = await this.withRules({ path, options });
     const key = `${from.id} ${to.id} ${JSON.stringify(question)}`;
     const run = (before: DocumentRef, after: DocumentRef) => {
       const bounded = ONE_ITEM.test(path) && this.runnerFor(after, question) === this.workshop.here;
@@ -118,6 +124,8 @@ export class Gateway {
     question: DiffQuestion,
     { coding, signal }: { coding?: Coding; signal?: () => AbortSignal } = {},
   ): Promise<Reply> {
+    if (lacksRules(question))
+      return this.withRules(question).then((whole) => this.diff(from, to, whole, { coding, signal }));
     const key = `${this.options.release} diff ${from.id} ${to.id} ${JSON.stringify(question)}`;
     const start = async () => {
       const items = this.holdingBoth(from, to, (before, after) =>
@@ -135,7 +143,12 @@ export class Gateway {
   async history(id: string, question: Question, { origin, coding }: { origin?: Version; coding?: Coding } = {}) {
     const { offset = 0, limit = Infinity } = question.options;
     const all = await this.registry.versions.list(id);
-    const asked = { ...question, origin, current: all.at(-1)?.id, versions: all.slice(offset, offset + limit) };
+    const asked = {
+      ...(await this.withRules(question)),
+      origin,
+      current: all.at(-1)?.id,
+      versions: all.slice(offset, offset + limit),
+    };
     const start = async () => {
       const { mediaType, body } = await (await import("./history.ts")).historyAnswer(this, asked);
       return { head: { mediaType, more: offset + limit < all.length }, pieces: piecesOf(body) };
@@ -158,6 +171,15 @@ export class Gateway {
     const sha256 = await this.registry.newestContent(id);
     return [...this.workshop.builds.values()].find(({ key }) => sha256 && key.startsWith(keyPrefixOf(sha256)))
       ?.fraction;
+  }
+
+  /** Puts the wrapper that a question names into it, so that an edited wrapper makes another question. */
+  private async withRules<Asked extends Selector>(question: Asked): Promise<Asked> {
+    if (!lacksRules(question)) return question;
+    const { id, fields, marks } = await this.registry.wrappers.require(String(question.options.wrapper));
+    const rules = { fields, marks };
+    if (isLearned(rules)) return { ...question, options: { ...question.options, rules } };
+    throw new LocusError("bad-parameter", `the examples of '${id}' name no pages, so only a job can use it`);
   }
 
   private inScope<Result>(version: Version, options: ReadOptions, use: (scope: Scope) => Promise<Result>) {

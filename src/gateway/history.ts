@@ -7,7 +7,7 @@ import { json as jsonWriter } from "../render/json.ts";
 import type { Gateway } from "./gateway.ts";
 import { listAnswer } from "./lists.ts";
 import type { Answer, Question } from "./question.ts";
-import { addresser } from "./value-lists.ts";
+import { addresser, targetAddresser } from "./value-lists.ts";
 
 const COLUMNS = ["version", "time", "status", "uri", "type", "value"];
 
@@ -89,7 +89,12 @@ export async function historyAnswer(gateway: Gateway, asked: HistoryQuestion): P
         yield `${opening}"values":[]}`;
         continue;
       }
-      const view = { uri: found.question.uri, uriOf: addresser(found.question), batches: () => found.batches };
+      const view = {
+        uri: found.question.uri,
+        uriOf: addresser(found.question),
+        targetOf: targetAddresser(found.question),
+        batches: () => found.batches,
+      };
       // An entry is an ordinary answer, with the members that name its version put first.
       for await (const piece of jsonWriter.values?.(view) ?? []) {
         yield opening +

@@ -1,6 +1,6 @@
 import { fileSource } from "../cache/open-files.ts";
 import { detectFormat } from "../formats/detect.ts";
-
+import type { Wrapper } from "../model/extraction.ts";
 import type { Pace } from "../model/pace.ts";
 import { answer } from "./answer.ts";
 import type { Compared, DiffQuestion, Selector } from "./change-lists.ts";
@@ -9,6 +9,7 @@ import type { Library } from "./library.ts";
 import type { AnswerHead, Question } from "./question.ts";
 import { Findings } from "./selecting.ts";
 import { valueSequence } from "./value-lists.ts";
+import type { Lesson, NamedPage } from "./web-pages.ts";
 
 /** Smaller pieces cost more in messages between processes, and in system calls, than they save in memory. */
 const PIECE_LENGTH = 1 << 16;
@@ -64,6 +65,14 @@ export const JOBS = {
 
   async *entries({ library, pace }: Working, ref: DocumentRef) {
     yield* (await import("./search-entries.ts")).searchEntries(library, ref, pace);
+  },
+
+  async *learn({ library }: Working, lesson: Lesson) {
+    yield await (await import("./web-pages.ts")).learnFrom(library, lesson);
+  },
+
+  async *tryWrapper({ library }: Working, { page, wrapper }: { page: NamedPage; wrapper: Wrapper }) {
+    yield await (await import("./web-pages.ts")).tryWrapper(library, page, wrapper);
   },
 
   /** Yields the answer's head, and then its bytes. */

@@ -22,7 +22,7 @@ export async function describePart(scope: Scope, base: string, path: string): Pr
   }
   // A query of a tree may run away, and this is the serving thread.
   const isQuery = document.tree && !sectionsOf(document).some((section) => path.startsWith(`${section}/`));
-  if (isQuery) throw notDescribed();
+  if (isQuery || scope.options.vocabulary !== undefined) throw notDescribed();
   for await (const { part } of selectIn(scope, path))
     if (part.kind === "cells") return describeCells(scope, part, base);
     else break;

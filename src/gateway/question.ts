@@ -1,12 +1,14 @@
+import type { Guidance } from "../model/extraction.ts";
 import type { TableSettings } from "../model/settings.ts";
 import type { Render } from "../model/table.ts";
+import type { TreeQuery } from "../model/tree.ts";
 import type { Shape } from "../model/view.ts";
 import type { Body } from "../render/output.ts";
 import type { OutputName } from "../render/outputs.ts";
 import type { NodeList } from "./node-briefs.ts";
 
 /** The parameters that shape an answer. Each is spelled as in a request. */
-export interface ReadOptions extends TableSettings {
+export interface ReadOptions extends TableSettings, Guidance {
   readonly xpath?: string;
   readonly css?: string;
   readonly nodes?: NodeList;
@@ -23,6 +25,15 @@ export interface ReadOptions extends TableSettings {
   readonly offset?: number;
   readonly escape?: "formulas" | "none";
 }
+
+export const queryOf = (path: string, { xpath, css, vocabulary, wrapper, rules }: ReadOptions): TreeQuery => ({
+  path,
+  xpath,
+  css,
+  vocabulary,
+  wrapper,
+  rules,
+});
 
 /** Whether the parameters query records. */
 export const isQuery = ({ columns, where, sort, group, agg }: ReadOptions): boolean =>

@@ -9,7 +9,7 @@ import { acrossAll } from "../model/table-paths.ts";
 import type { TreeQuery } from "../model/tree.ts";
 import { type DocumentRef, memberRef } from "./document-ref.ts";
 import type { Library } from "./library.ts";
-import type { ReadOptions } from "./question.ts";
+import { queryOf, type ReadOptions } from "./question.ts";
 import { Scope } from "./scope.ts";
 
 /** An archive can hold itself. */
@@ -132,7 +132,7 @@ export async function* selectIn(scope: Scope, path: string): AsyncGenerator<Foun
   if (document.files && /^files(\/|$)/.test(path)) return yield* selectMembers(scope, path.slice("files/".length));
   if (document.files && (path === "" || path === "*") && sectionsOf(document).length === 1)
     return yield* selectMembers(scope, "");
-  const query = { path, xpath: options.xpath, css: options.css };
+  const query = queryOf(path, options);
   for await (const part of select(document, query, scope.locate)) yield { part, scope, query };
 }
 

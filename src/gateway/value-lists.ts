@@ -18,6 +18,7 @@ export function addresser({ base, options, signing }: Question): (path: string) 
   const { render, types, null: nulls = [], fill } = options;
   const kept = new URLSearchParams();
   if (render && render !== "value") kept.set("render", render);
+  for (const name of ["wrapper", "vocabulary"] as const) if (options[name] !== undefined) kept.set(name, options[name]);
   if (types === "infer") kept.set("types", types);
   for (const mark of nulls) kept.append("null", mark);
   if (types === "infer" || nulls.length > 0 || fill !== undefined) {
@@ -32,6 +33,13 @@ export function addresser({ base, options, signing }: Question): (path: string) 
     const address = withParameters(`${signing.base}/${path}`, query);
     return withParameters(address, `signature=${signatureFor(signing, address.slice(basePath.length))}`);
   };
+}
+
+/** Turns a value's target into an address. One that starts with `../` lies in another resource. */
+export function targetAddresser(question: Question): (path: string) => string {
+  const own = addresser({ ...question, options: { ...question.options, wrapper: undefined, vocabulary: undefined } });
+  const basePath = BASE_PATH.exec(question.base)?.[0] ?? "";
+  return (path) => (path.startsWith("../") ? basePath + path.slice(2) : own(path));
 }
 
 /** The rest of a part from near `offset` values on, and how many values that passes over. */

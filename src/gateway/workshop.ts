@@ -71,6 +71,11 @@ export class Workshop implements Inspector {
     return this.pools?.query ?? this.here;
   }
 
+  /** For an admin's work, which may take as long as indexing does. */
+  get lengthy(): Runner {
+    return this.pools?.index ?? this.here;
+  }
+
   /** For work that no answer should wait behind. */
   get background(): Runner {
     return this.backgroundPool ?? this.here;

@@ -1,4 +1,5 @@
 import type { ByteSource } from "./bytes.ts";
+import type { Field, Wrapper } from "./extraction.ts";
 import type { Picture } from "./pictures.ts";
 import type { Heading, Prose } from "./prose.ts";
 import type { NamedRange, TableEntry } from "./table.ts";
@@ -38,6 +39,10 @@ export interface Document extends Content {
   /** With pages, `text`, `tables` and `pictures` take a page index first. `page` counts from 1. */
   readonly pages?: { readonly count: number; page(number: number): Content };
   readonly files?: () => Promise<readonly Member[]>;
+  /** A web page's runs of similar items, the main one first, and each of them as a table. */
+  readonly lists?: () => Promise<readonly Prose[]>;
+  readonly records?: (vocabulary?: string) => Promise<readonly TableEntry[]>;
+  readonly fields?: (wrapper?: Wrapper) => Promise<readonly Field[]>;
   /** Takes every path that no other member does. */
   readonly tree?: () => Promise<Tree>;
 }

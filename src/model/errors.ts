@@ -14,6 +14,8 @@ export const STATUS_OF = {
   "unknown-name": 404,
   "unknown-column": 404,
   "unknown-key": 404,
+  "unknown-wrapper": 404,
+  "wrapper-mismatch": 404,
   "no-text-layer": 404,
   "not-found": 404,
   "method-not-allowed": 405,

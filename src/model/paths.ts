@@ -1,6 +1,7 @@
 import { parseRef } from "./area.ts";
 import { type Content, type Document, PROSE_KINDS, type ProseKind } from "./document.ts";
 import { LocusError } from "./errors.ts";
+import { EXTRACTED_SECTIONS, type ExtractedSection, isExtracted, selectExtracted } from "./page-paths.ts";
 import { decodePath, isEvery, refuseExtra, type Segment, segmentsOf } from "./segments.ts";
 import type { Locate, Part } from "./selection.ts";
 import { positionsOf, resolveSpan } from "./span.ts";
@@ -8,7 +9,7 @@ import { acrossAll, isNamedCells, placeTable, selectCells, selectNames, selectTa
 import type { TreeQuery } from "./tree.ts";
 
 const PAGE_SECTIONS = ["text", "tables", "pictures"] as const;
-const SECTIONS = [...PROSE_KINDS, "tables", "names", "pictures", "outline", "files"] as const;
+const SECTIONS = [...PROSE_KINDS, "tables", "names", "pictures", "outline", "files", ...EXTRACTED_SECTIONS] as const;
 
 export type Section = (typeof SECTIONS)[number];
 
@@ -46,7 +47,7 @@ async function* selectContent(
 
 async function* selectSection(
   document: Document,
-  section: Exclude<Section, "files">,
+  section: Exclude<Section, "files" | ExtractedSection>,
   segments: readonly Segment[],
   locate: Locate,
 ): AsyncGenerator<Part> {
@@ -97,6 +98,10 @@ function unknownPath(document: Document, head: Segment): LocusError {
 export async function* select(document: Document, query: TreeQuery, locate: Locate): AsyncGenerator<Part> {
   const first = decodePath(query.path.split("/", 1)[0]);
   const section = sectionsOf(document).find((name) => name === first);
+  if (query.wrapper !== undefined && section !== "fields")
+    throw new LocusError("bad-parameter", "wrapper applies to the path fields of a web page");
+  if (query.vocabulary !== undefined && section !== "records")
+    throw new LocusError("bad-parameter", "vocabulary applies to the path records of a web page");
   if (document.tree && !section) {
     const tree = await document.tree();
     const result = tree.select(query);
@@ -110,7 +115,9 @@ export async function* select(document: Document, query: TreeQuery, locate: Loca
   }
   const segments = segmentsOf(query.path);
   const [head] = segments;
-  if (section && section !== "files") {
+  if (isExtracted(section)) {
+    yield* selectExtracted(document, section, segments.slice(1), query, locate);
+  } else if (section && section !== "files") {
     yield* selectSection(document, section, segments.slice(1), locate);
   } else if (!head || (!document.layout && segments.length === 1 && isEvery(head))) {
     for (const whole of wholeContent(document)) yield* selectSection(document, whole, [], locate);

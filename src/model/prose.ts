@@ -3,6 +3,8 @@ import type { Value } from "./value.ts";
 /** A paragraph or a line. */
 export interface Passage {
   readonly text: string;
+  /** The path of the node that it was taken from. */
+  readonly target?: string;
   /** Further members of its result, such as a line's `box`. */
   readonly extra?: Value["extra"];
 }

@@ -36,6 +36,8 @@ export interface Table {
   rows(area: Area, render?: Render): Iterable<readonly Row[]>;
   /** A cell's non-blank paragraphs, in tables whose cells have them. */
   paragraphs?(row: number, column: number): readonly string[];
+  /** In a table of extracted values, the path of the node that each came from, in the same place. */
+  readonly targets?: Table;
   /** Where a cell's text is drawn on its page. */
   box?(row: number, column: number): readonly number[] | undefined;
   /**

@@ -1,7 +1,8 @@
+import type { Guidance } from "./extraction.ts";
 import type { Cell } from "./table.ts";
 import type { Value } from "./value.ts";
 
-export interface TreeQuery {
+export interface TreeQuery extends Guidance {
   /** What follows `/{id}/`, still percent-encoded. */
   readonly path: string;
   readonly xpath?: string;

@@ -1,10 +1,15 @@
-import { columnLetters, isEmptyArea, overlap } from "./area.ts";
+import { type Area, clip, columnLetters, isEmptyArea, overlap } from "./area.ts";
 import type { CellsPart, Part } from "./selection.ts";
 import { positionsOf } from "./span.ts";
-import type { Render } from "./table.ts";
+import { eachRow, type Render, type Row, type Table } from "./table.ts";
 import type { Value } from "./value.ts";
 
 const BATCH_VALUES = 256;
+
+function targetsOf(targets: Table, area: Area, rows: readonly Row[]) {
+  const beside = clip({ ...area, top: rows[0]?.number ?? 1, bottom: rows.at(-1)?.number ?? 0 }, targets);
+  return new Map([...eachRow(targets, beside)].map(({ number, cells }) => [number, cells]));
+}
 
 function* cellValues({ table, area, prefix, paragraphs }: CellsPart, render: Render): Generator<Value[]> {
   if (isEmptyArea(area)) return;
@@ -17,6 +22,7 @@ function* cellValues({ table, area, prefix, paragraphs }: CellsPart, render: Ren
   }
   for (const rows of table.rows(area, render)) {
     const values: Value[] = [];
+    const targets = table.targets && targetsOf(table.targets, area, rows);
     for (const { number, cells } of rows) {
       for (let i = 0; i < cells.length; i++) {
         const value = cells[i];
@@ -25,7 +31,8 @@ function* cellValues({ table, area, prefix, paragraphs }: CellsPart, render: Ren
         if (!paragraphs) {
           const span = spans.size > 0 ? spans.get(path) : undefined;
           const box = table.box?.(number, area.left + i);
-          values.push({ path, value, extra: box ? { ...span, box } : span });
+          const target = targets?.get(number)?.[i] as string | undefined;
+          values.push({ path, value, target, extra: box ? { ...span, box } : span });
           continue;
         }
         const texts = table.paragraphs?.(number, area.left + i).slice(paragraphs.first - 1, paragraphs.last) ?? [];
@@ -45,7 +52,12 @@ export function* valuesOf(part: Part, render: Render = "value"): Generator<reado
       let position = part.span.first;
       if (position > part.span.last) return;
       for (const passages of part.prose.passages(position, part.span.last)) {
-        yield passages.map(({ text, extra }) => ({ path: part.prefix + position++, value: text, extra }));
+        yield passages.map(({ text, target, extra }) => ({
+          path: part.prefix + position++,
+          value: text,
+          target,
+          extra,
+        }));
       }
       return;
     }

@@ -26,6 +26,8 @@ export interface ValuesView {
   readonly uri: string;
   /** Turns a value's path into its address. */
   uriOf(path: string): string;
+  /** The same for its target, where that differs. */
+  readonly targetOf?: (path: string) => string;
   batches(): AsyncIterable<readonly Value[]>;
 }
 

@@ -175,6 +175,7 @@ export function typedTable(table: Table, body: Area, types: readonly ColumnType[
     return text === "" ? undefined : (read(text) ?? cell);
   };
   return {
+    targets: table.targets,
     rowCount: table.rowCount,
     columnCount: table.columnCount,
     merges: table.merges,

@@ -20,6 +20,7 @@ import { withinLimit } from "./sizes.ts";
 import { Tokens } from "./tokens.ts";
 import { Turns } from "./turns.ts";
 import { recordServing, Versions } from "./versions.ts";
+import { Wrappers } from "./wrappers.ts";
 
 const LIST_PAGE = 500;
 
@@ -62,6 +63,7 @@ export class Registry {
   readonly tokens: Tokens;
   readonly links: Links;
   readonly sessions: Sessions;
+  readonly wrappers: Wrappers;
   private readonly remembered: Remembered<Resource | undefined>;
   private readonly turns = new Turns();
   private readonly intake: Intake;
@@ -74,6 +76,7 @@ export class Registry {
     this.tokens = new Tokens(this.database);
     this.links = new Links(this.database);
     this.sessions = new Sessions(this.database);
+    this.wrappers = new Wrappers(this.database);
     this.remembered = new Remembered(this.database);
     this.intake = new Intake(this.database, this.blobs, options);
     this.freshness = new Freshness(this.intake, this.turns, (id) => this.find(id), options.onError);

@@ -58,6 +58,7 @@ export interface Tables {
   };
   /** Browsers' sessions and sign-in codes. Losing them only signs people out. */
   sessions: { hash: string; kind: string; token_hash: string; expires_at: number };
+  wrappers: { id: string; definition: string };
   links: { id: string; secret: string; resource: string; address: string; created_at: number; expires_at: number };
 }
 
@@ -73,6 +74,7 @@ export const IS_COPIED: Record<keyof Tables, boolean> = {
   named_files: true,
   tokens: true,
   links: true,
+  wrappers: true,
   sessions: false,
 };
 
@@ -112,6 +114,7 @@ async function createFirstTables(db: Kysely<Tables>): Promise<void> {
   });
   await db.schema.createIndex("tokens_by_hash").unique().on("tokens").column("hash").execute();
   await createTable(db, "sessions", ["hash"], { hash: "text", kind: "text", token_hash: "text", expires_at: "number" });
+  await createTable(db, "wrappers", ["id"], { id: "text", definition: "text" });
   await createTable(db, "links", ["id"], {
     ...{ id: "text", secret: "text", resource: "text", address: "text", created_at: "number", expires_at: "number" },
   });

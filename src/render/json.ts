@@ -19,7 +19,7 @@ export function jsonOf(cell: Cell): string {
 
 function valueJson({ path, type, value, target, extra }: Value, view: ValuesView): string {
   const uri = path === undefined ? "" : `"uri":${jsonString(view.uriOf(path))},`;
-  const pointer = target === undefined ? "" : `,"target":${jsonString(view.uriOf(target))}`;
+  const pointer = target === undefined ? "" : `,"target":${jsonString((view.targetOf ?? view.uriOf)(target))}`;
   const members = extra === undefined ? "" : JSON.stringify(extra).slice(1, -1);
   return `{${uri}"type":"${type ?? typeOf(value)}","value":${jsonOf(value)}${pointer}${members && ","}${members}}`;
 }

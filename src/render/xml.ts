@@ -36,7 +36,9 @@ function valueXml({ path, type, value, target, extra = {} }: Value, view: Values
     attribute(name, member === undefined ? undefined : String(member)),
   );
   const attributes =
-    attribute("uri", uri(path)) + attribute("type", type ?? typeOf(value)) + attribute("target", uri(target));
+    attribute("uri", uri(path)) +
+    attribute("type", type ?? typeOf(value)) +
+    attribute("target", target && (view.targetOf ?? view.uriOf)(target));
   return `  <value${attributes}${members.join("")}>${content(textOf(value))}</value>`;
 }
 

@@ -133,13 +133,19 @@ export async function resolveTarget(visit: Visit): Promise<Target> {
 }
 
 /** The headers that say which version an answer is from, and for how long it may be kept. */
-export function versionHeaders({ site, grant, header, path }: Visit, target: Target, plain = true): HeaderValues {
+export function versionHeaders(
+  { site, grant, header, path, query }: Visit,
+  target: Target,
+  plain = true,
+): HeaderValues {
   const { resource, version, pin, link } = target;
   const { access, maxAge, fault } = resource;
   const personal = grant !== undefined || link !== undefined;
   const memento = pin === undefined && header("accept-datetime") !== undefined;
   let lifetime = maxAge === undefined || link ? "no-cache" : `max-age=${Math.floor(maxAge)}`;
-  if (plain && pin === version.id && access === "public") lifetime = `max-age=${PINNED_MAX_AGE}, immutable`;
+  // A wrapper may be edited.
+  if (plain && pin === version.id && access === "public" && !query.has("wrapper"))
+    lifetime = `max-age=${PINNED_MAX_AGE}, immutable`;
   const headers: HeaderValues = {
     "locus-version": version.id,
     "cache-control": personal ? `private, ${lifetime}` : lifetime,

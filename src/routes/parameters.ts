@@ -11,10 +11,16 @@ export interface Parameter {
   readonly repeatable?: true;
 }
 
+type ReadParameter = Exclude<keyof ReadOptions, "rules">;
+
 /** The parameters that shape an answer. */
-export const READ_PARAMETERS: Record<keyof ReadOptions, Parameter> = {
+export const READ_PARAMETERS: Record<ReadParameter, Parameter> = {
   xpath: { about: "Any XPath 1.0 expression, in place of the path." },
   css: { about: "A CSS selector, in place of the path." },
+  wrapper: { about: "The id of the wrapper that finds a web page's fields." },
+  vocabulary: {
+    about: "Names for the columns of a web page's records, with synonyms, patterns and examples, as JSON.",
+  },
   nodes: {
     about: "Nodes without their content: those selected, their children, or the way down to the first.",
     takes: NODE_LISTS,
@@ -103,7 +109,7 @@ export function readOptions(query: URLSearchParams): ReadOptions {
   const options: Record<string, unknown> = {};
   for (const name of new Set(query.keys())) {
     if (Object.hasOwn(READ_PARAMETERS, name))
-      options[name] = parameterValue(query, name, READ_PARAMETERS[name as keyof ReadOptions]);
+      options[name] = parameterValue(query, name, READ_PARAMETERS[name as ReadParameter]);
     else refuseMisspelt(name);
   }
   return options;

@@ -59,7 +59,7 @@ export async function sendValues(visit: Visit, target: Target, own?: HeaderValue
     return sendDownload(visit, version, { ...reply, filename, bytes: bufferSource(content) }, headers);
   const response = await sendReply(visit, reply, headers, {
     modified: version.servedAt,
-    sharesSecond: version.sharesSecond,
+    sharesSecond: version.sharesSecond || question.options.wrapper !== undefined,
   });
   if (!own) visit.site.repeats.note(visit, target, reply, response);
   return response;

@@ -11,6 +11,7 @@ import { SEARCH_ROUTE } from "./search.ts";
 import { SESSION_ROUTES } from "./sessions.ts";
 import { VERSION_ROUTES } from "./versions.ts";
 import type { Route } from "./visit.ts";
+import { WRAPPER_ROUTES } from "./wrappers.ts";
 
 /** Every route, each with the rule for who may use it. */
 export const ROUTES: readonly Route[] = [
@@ -24,6 +25,7 @@ export const ROUTES: readonly Route[] = [
   ...CREDENTIAL_ROUTES,
   ...DRAFT_ROUTES,
   ...SESSION_ROUTES,
+  ...WRAPPER_ROUTES,
   ASSET_ROUTE,
   READ_ROUTE,
 ];

@@ -9,6 +9,8 @@ import { buildTables, openTables, type TablesSummary } from "./tables.ts";
 
 const TABLES_PART = "tables";
 
+const extracted = () => import("./extracted.ts");
+
 /** The index of a page holds all its text, decoded, and never points into the file. */
 const NO_TEXT = bufferSource(new Uint8Array());
 
@@ -40,17 +42,23 @@ export const reader: Reader = {
 
   async build(part, input, out) {
     if (part === NODES_PART) return buildNodes(input, out);
-    return buildTables(openNodes(input, await input.index(NODES_PART), NO_TEXT), out);
+    const nodes = openNodes(input, await input.index(NODES_PART), NO_TEXT);
+    if (part === "lists" || part === "records") return (await extracted()).buildExtracted(part, nodes, out);
+    return buildTables(nodes, out);
   },
 
   async open(input) {
     const index = await input.index<NodesSummary>(NODES_PART);
+    const openedNodes = once(async () => openNodes(input, index, NO_TEXT));
     return {
       ...describe(index.summary),
+      lists: async () => (await extracted()).openLists(await input.index("lists")),
+      records: async (vocabulary) => (await extracted()).openRecords(await input.index("records"), vocabulary),
+      fields: async (wrapper) => (await extracted()).fieldsOf(await openedNodes(), wrapper),
       tables: once(async () => openTables(await input.index<TablesSummary>(TABLES_PART))),
       tree: once(async () => {
         const [{ MarkupTree }, { selectCss }] = await Promise.all([import("../markup/tree.ts"), import("./css.ts")]);
-        const nodes = openNodes(input, index, NO_TEXT);
+        const nodes = await openedNodes();
         return new MarkupTree(nodes, (selector) => selectCss(nodes, selector));
       }),
     };

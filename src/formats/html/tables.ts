@@ -14,7 +14,7 @@ import { visibleText } from "./visible-text.ts";
 const BLOCK_CELLS = 4096;
 const LONGEST_NAME = 200;
 
-type Stored = readonly [start: number, end: number];
+export type Stored = readonly [start: number, end: number];
 type StoredRow = readonly [number: number, cells: GridRow["cells"]];
 
 interface Layout extends Omit<Table, "rows"> {
@@ -30,13 +30,14 @@ interface Refusal {
 
 export type TablesSummary = readonly { readonly name?: string; readonly at: Stored }[];
 
-function store(out: ByteSink, value: unknown): Stored {
+export function store(out: ByteSink, value: unknown): Stored {
   const start = out.size;
   out.write(Buffer.from(JSON.stringify(value)));
   return [start, out.size];
 }
 
-const load = <Loaded>(bytes: ByteSource, [start, end]: Stored): Loaded => JSON.parse(bytes.read(start, end).toString());
+export const load = <Loaded>(bytes: ByteSource, [start, end]: Stored): Loaded =>
+  JSON.parse(bytes.read(start, end).toString());
 
 /** The heading rows at the top, less any that is a single cell over the rest, as a title is. */
 function headerOf(headings: readonly GridRow[], rowCount: number, columnCount: number): Table["header"] {

@@ -2,8 +2,8 @@ import type { NodeId } from "../../model/tree.ts";
 import { ELEMENT, TEXT } from "../markup/layout.ts";
 import type { Nodes } from "../markup/nodes.ts";
 
-const UNSEEN = new Set("script style noscript noembed noframes iframe template title desc".split(" "));
-const BLOCKS = new Set(
+export const UNSEEN = new Set("script style noscript noembed noframes iframe template title desc".split(" "));
+export const BLOCKS = new Set(
   (
     "address article aside blockquote br caption center dd details div dl dt fieldset figcaption figure footer form " +
     "h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tr ul"

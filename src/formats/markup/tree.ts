@@ -39,7 +39,7 @@ export class MarkupTree implements Tree {
   private readonly paths: CanonicalPaths;
 
   constructor(
-    private readonly nodes: Nodes,
+    readonly nodes: Nodes,
     private readonly selectCss?: CssSelect,
   ) {
     this.tests = new NodeTests(nodes.directory);

@@ -1,0 +1,24 @@
+import type { ByteSink } from "../../model/bytes.ts";
+import { LocusError } from "../../model/errors.ts";
+import type { Field, Wrapper } from "../../model/extraction.ts";
+import type { Nodes } from "../markup/nodes.ts";
+import { buildLists, buildRecords } from "./lists/stored.ts";
+import { metadataOf } from "./metadata.ts";
+import { Page } from "./page.ts";
+import { applyWrapper } from "./wrappers/apply.ts";
+
+export { openLists, openRecords } from "./lists/stored.ts";
+
+export const buildExtracted = (part: "lists" | "records", nodes: Nodes, out: ByteSink) =>
+  (part === "lists" ? buildLists : buildRecords)(new Page(nodes), out);
+
+/** What a wrapper finds on a page, or without one what the page says of itself. */
+export function fieldsOf(nodes: Nodes, wrapper?: Wrapper): Field[] {
+  const page = new Page(nodes);
+  const found = wrapper ? applyWrapper(page, wrapper) : metadataOf(page);
+  if (typeof found !== "string") return found;
+  throw new LocusError(
+    "wrapper-mismatch",
+    `the page is not of the wrapper's kind: ${found}; if the site has changed, learn the wrapper again`,
+  );
+}

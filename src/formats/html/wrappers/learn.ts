@@ -1,0 +1,141 @@
+import type { Rule, Wrapper } from "../../../model/extraction.ts";
+import type { NodeId } from "../../../model/tree.ts";
+import { ELEMENT } from "../../markup/layout.ts";
+import { ROOT } from "../../markup/nodes.ts";
+import { type Match, narrowed, type Page } from "../page.ts";
+import { ancestorsOf, anchorsOf, candidatesFor, waysDown } from "./paths.ts";
+import { agrees, patternsFor, sightingsOf } from "./sightings.ts";
+
+const MOST_TRIED = 500;
+const MOST_RULES = 3;
+/** A spare rule may cost this much more than the best. */
+const SPARE_COST = 2.5;
+const NEIGHBOUR_MARKS = 3;
+const NEAR_NODES = 120;
+
+export interface Example {
+  readonly page: Page;
+  readonly fields: Readonly<Record<string, string>>;
+}
+
+/** An example's value that the wrapper does not give. `example` counts from 0. */
+export interface Miss {
+  readonly example: number;
+  readonly field: string;
+}
+
+interface Trial {
+  readonly rule: Rule;
+  readonly cost: number;
+  /** What it finds first in each example. */
+  readonly found: readonly (Match | undefined)[];
+  readonly right: readonly number[];
+  readonly wrong: readonly number[];
+}
+
+function proposals(field: string, examples: readonly Example[]): [Rule, number][] {
+  const costs = new Map<string, [Rule, number]>();
+  for (const { page, fields } of examples.filter(({ fields }) => Object.hasOwn(fields, field))) {
+    for (const sighting of sightingsOf(page, fields[field])) {
+      for (const { xpath, cost } of candidatesFor(page.nodes, sighting.node, field, sighting.before)) {
+        for (const [pattern, more] of patternsFor(sighting, fields[field])) {
+          const [key, total] = [`${xpath}\n${pattern}`, sighting.cost + cost + more];
+          if (total < (costs.get(key)?.[1] ?? Infinity)) costs.set(key, [{ xpath, pattern }, total]);
+        }
+      }
+    }
+  }
+  return [...costs.values()].sort((a, b) => a[1] - b[1]);
+}
+
+/** Runs the likeliest rules on every example. The best come first. */
+function trialsFor(field: string, examples: readonly Example[]): Trial[] {
+  const selected = new Map<string | undefined, (readonly Match[])[]>();
+  const trials: Trial[] = [];
+  for (const [rule, prior] of proposals(field, examples)) {
+    const { xpath, pattern } = rule;
+    if (!selected.has(xpath) && selected.size >= MOST_TRIED) continue;
+    const all = selected.get(xpath) ?? examples.map(({ page }) => page.matches({ xpath }));
+    selected.set(xpath, all);
+    const matches = all.map((own) => narrowed(own, pattern));
+    const found = matches.map(([first]) => first);
+    const [right, wrong]: number[][] = [[], []];
+    let doubt = 0;
+    for (const [at, { fields }] of examples.entries()) {
+      const text = found[at]?.text;
+      if (text === undefined) continue;
+      // An example that leaves a field out suggests that its page has none.
+      if (!Object.hasOwn(fields, field)) doubt += 1.5;
+      else (agrees(text, fields[field]) ? right : wrong).push(at);
+      doubt += Math.log2(new Set(matches[at].map((match) => match.text)).size);
+    }
+    if (right.length > 0) trials.push({ rule, cost: prior + doubt / examples.length, found, right, wrong });
+  }
+  const merit = ({ right, wrong }: Trial) => right.length - wrong.length / 2;
+  return trials.sort((a, b) => merit(b) - merit(a) || a.cost - b.cost);
+}
+
+/** The best rule, then rules for the examples that it misses, then a spare that takes the value from another node. */
+function chooseRules(trials: readonly Trial[]): Trial[] {
+  const chosen = trials.slice(0, 1);
+  const isOpen = (at: number) => chosen.every(({ found }) => !found[at]);
+  for (const trial of trials) {
+    if (chosen.length < MOST_RULES && trial.right.some(isOpen) && !trial.wrong.some(isOpen)) chosen.push(trial);
+  }
+  for (const trial of trials) {
+    const [best] = chosen;
+    const isElsewhere = chosen.every(({ found }) =>
+      trial.right.every((at) => found[at]?.node !== trial.found[at]?.node),
+    );
+    const isSure =
+      trial.right.length >= Math.max(2, best.right.length) &&
+      trial.found.every((one, at) => !one || trial.right.includes(at));
+    if (chosen.length < MOST_RULES && isSure && isElsewhere && trial.cost <= best.cost + SPARE_COST) chosen.push(trial);
+  }
+  return chosen;
+}
+
+/** What surrounds the fields on every example, once. The site's other pages share its frame, but little of this. */
+function marksOf(examples: readonly Example[], places: readonly { page: Page; node: NodeId }[]): string[] {
+  const isMark = (xpath: string) => examples.every(({ page }) => page.nodesAt({ xpath }).length === 1);
+  const marks = new Set<string>();
+  for (const { page, node } of places) {
+    const { nodes } = page;
+    const mark = (element: NodeId) =>
+      anchorsOf(nodes, element)
+        .map(({ xpath }) => `//${xpath}`)
+        .find(isMark) ?? [];
+    const chain = ancestorsOf(nodes, node).filter((one) => nodes.kind(one) === ELEMENT);
+    const inBody = chain.some((one) => nodes.name(one).written === "body");
+    const holders = inBody ? chain.slice(0, -2) : [];
+    const end = Math.min(nodes.end(holders.at(2) ?? holders.at(-1) ?? node), nodes.end(node) + 2 * NEAR_NODES);
+    const near: NodeId[] = [];
+    for (let at = nodes.end(node) + (nodes.end(node) & 1); at < end; at += 2) near.push(at);
+    const skeleton = inBody ? [waysDown(nodes, ROOT, chain[0])[1].xpath].filter(isMark) : [];
+    const around = [...holders.slice(0, 4).flatMap(mark).slice(0, 2), ...near.flatMap(mark).slice(0, NEIGHBOUR_MARKS)];
+    for (const xpath of [...around, ...skeleton]) marks.add(xpath);
+  }
+  return [...marks];
+}
+
+/** Learns XPaths that give the examples' values, and are likely to give the same fields on the site's other pages. */
+export function learnWrapper(examples: readonly Example[]): { wrapper: Wrapper; misses: Miss[] } {
+  const rules: [string, Rule[]][] = [];
+  const places: { page: Page; node: NodeId }[] = [];
+  const misses: Miss[] = [];
+  const labelled: string[] = [];
+  for (const field of new Set(examples.flatMap(({ fields }) => Object.keys(fields)))) {
+    const chosen = chooseRules(trialsFor(field, examples));
+    for (const [example, { fields }] of examples.entries()) {
+      const first = chosen.find(({ found }) => found[example]);
+      if (Object.hasOwn(fields, field) && !first?.right.includes(example)) misses.push({ example, field });
+    }
+    if (chosen.length === 0) continue;
+    rules.push([field, chosen.map(({ rule }) => rule)]);
+    const [{ right, found, rule }] = chosen;
+    places.push({ page: examples[right[0]].page, node: found[right[0]]?.node ?? ROOT });
+    const once = examples.every(({ page }) => page.nodesAt(rule).length === 1);
+    if (once && rule.xpath?.includes("normalize-space()=")) labelled.push(rule.xpath);
+  }
+  return { wrapper: { fields: Object.fromEntries(rules), marks: [...marksOf(examples, places), ...labelled] }, misses };
+}
