@@ -14,6 +14,9 @@ const MOST_SLOTS = 2000;
 const SENTENCE_LENGTH = 60;
 const LABEL = /^(\p{L}[\p{L} .'/-]{0,28})[:：](?:\s+(?=\S)|$)/u;
 const PUNCTUATION = /^[\s|·•,;:/()[\]>»–—-]*$/;
+const SEPARATORS = /^[|·•] | ?[|·•,]$/g;
+/** How search results mark the words that were searched for. */
+const HIGHLIGHT = /highlight|hilite|match|keyword|^hit$|^term$/i;
 const PICTURE_SOURCES = ["data-src", "data-original", "data-lazy-src", "src"];
 
 export interface Entry {
@@ -27,6 +30,8 @@ interface Piece {
   readonly classes: ReadonlySet<string>;
   /** The words that stand before it to say what it is. */
   label?: string;
+  /** Only a colon says that its first words are a label. */
+  readonly isUnsure?: boolean;
   readonly children: Piece[];
   readonly entry?: Entry;
   readonly box?: Box;
@@ -49,14 +54,13 @@ const leaf = (tag: string, entry: Entry, label?: string): Piece => ({
 const isInline = (box: Box): boolean => !BLOCKS.has(box.tag) && box.pictures === 0 && box.children.every(isInline);
 
 function textPiece(run: readonly Box[], parent: Box | undefined): Piece[] {
-  const text = textOf(run);
+  const text = textOf(run).replace(SEPARATORS, "");
   if (PUNCTUATION.test(text)) return [];
   const shown = run.filter(hasContent);
   const node = (shown.length > 1 || parent?.length === shown[0].length ? parent : undefined)?.node ?? shown[0].node;
   const [labelled = "", label] = LABEL.exec(text) ?? [];
-  // A title may have a colon too, but a title is a link or a heading, and has no label in it.
-  const isTitle = labelled !== text && /^(?:a|h\d)$/.test(parent?.tag ?? "");
-  return [leaf(TEXT_TAG, { text, node }, isTitle ? undefined : label)];
+  const isMarked = labelled === text || shown[0].tag !== TEXT_TAG;
+  return [{ ...leaf(TEXT_TAG, { text, node }, label), isUnsure: !isMarked }];
 }
 
 /** The label that a piece consists of: a text that ends in a colon, or a term. */
@@ -72,6 +76,8 @@ function piecesOf(page: Page, boxes: readonly Box[], parent?: Box): Piece[] {
   const ownText = sum(shown, (box) => (box.tag === TEXT_TAG ? box.length : 0));
   const flows = (box: Box) =>
     box.tag === TEXT_TAG ||
+    box.tag === "mark" ||
+    (box.tag === "span" && box.classes.some((name) => HIGHLIGHT.test(name)) && isInline(box)) ||
     (isInline(box) && (ownText > SENTENCE_LENGTH || (ownText > 0 && EMPHASIS.has(box.tag) && box.linkLength === 0)));
   const pieces: Piece[] = [];
   let run: Box[] = [];
@@ -145,6 +151,24 @@ class Matcher {
   }
 }
 
+/** A title may have a colon too. Words before one are a label only outside headings, and if several records have them. */
+function dropFalseLabels(records: readonly (readonly Piece[])[]): void {
+  const unsure = new Map<string | undefined, Piece[]>();
+  function visit(piece: Piece, inTitle: boolean): void {
+    if (piece.isUnsure && inTitle) piece.label = undefined;
+    else if (piece.isUnsure && piece.entry?.text.startsWith(`${piece.label}`)) {
+      const alike = unsure.get(piece.label) ?? [];
+      alike.push(piece);
+      unsure.set(piece.label, alike);
+    }
+    const isTitle = /^h\d$/.test(piece.tag) || [...piece.classes].some((name) => /title/i.test(name));
+    for (const child of piece.children) visit(child, inTitle || isTitle || (piece.tag === "a" && !!child.entry));
+  }
+  for (const piece of records.flat()) visit(piece, false);
+  for (const [only, ...others] of unsure.values())
+    if (others.length === 0 && records.length > 1) only.label = undefined;
+}
+
 const sizeOf = (pieces: readonly Piece[]): number => sum(pieces, ({ children }) => 1 + sizeOf(children));
 
 /** The seed tree's top level, with every record's values in their slots. */
@@ -168,6 +192,7 @@ export function align(page: Page, items: readonly Item[]): Slot[] {
     return merged;
   }
   const records = items.map((item, at) => ({ at, pieces: piecesOf(page, item) }));
+  dropFalseLabels(records.map(({ pieces }) => pieces));
   const sizes = records.map(({ pieces }) => sizeOf(pieces));
   let seed: Slot[] = [];
   for (const { at, pieces } of records.sort((a, b) => sizes[b.at] - sizes[a.at])) {

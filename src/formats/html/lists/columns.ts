@@ -102,6 +102,12 @@ const cellsOf = (row?: Box) => row?.children.filter(({ tag, hidden }) => !hidden
 export function columnsOf(page: Page, { items, header }: List): Column[] {
   const columns: Column[] = [];
   const headings = cellsOf(header).map((cell) => textOf([cell]));
+  /** The first link is the record's own, and the others go by their text. */
+  function linkName(anchor?: Slot): string {
+    const last = columns.at(-1);
+    const hasText = last?.isText && anchor?.box?.length;
+    return hasText && columns.some(({ name }) => name === "link") ? `${last.name} link` : "link";
+  }
   function visit(slot: Slot, outer: readonly Slot[], heading?: string): void {
     const chain = [...outer, slot];
     const isHeaded = outer.length === 0 && slot.children.length === headings.length;
@@ -114,7 +120,9 @@ export function columnsOf(page: Page, { items, header }: List): Column[] {
     const isCopy = (column: Column) => entries.every((entry, at) => !entry || entry.text === column.entries[at]?.text);
     if (!isText && columns.some((column) => !column.isText && isCopy(column))) return;
     const texts = [...slot.entries.values()].map(({ text }) => text);
-    const hints = isText ? namesFor(page, chain, texts, heading) : [slot.tag === "@href" ? "link" : "picture"];
+    const hints = isText
+      ? namesFor(page, chain, texts, heading)
+      : [slot.tag === "@href" ? linkName(outer.at(-1)) : "picture"];
     const isTitle = outer.some(({ tag }) => tag === "a") && !columns.some(({ name }) => /^(?:title|name)$/.test(name));
     columns.push({ name: hints[0] ?? (isTitle ? "title" : "text"), hints, isText, entries });
   }

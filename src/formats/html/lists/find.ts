@@ -6,6 +6,7 @@ import { type Item, type List, prominenceOf, worthOf } from "./ranking.ts";
 import { evenness, kindsOf, likeness, overlap, SIMILAR, shapeOf } from "./shapes.ts";
 
 const MOST_LISTS = 50;
+const MARGINAL = 0.2;
 const MOST_PARTS = 24;
 const MOST_WRAPPERS = 5;
 /** Rows or sections are only a way to lay out a list if its items are this much of them. */
@@ -102,7 +103,7 @@ export function findLists(nodes: Nodes): List[] {
       for (const [lead] of items) gathered.add(lead);
       const above = box.children.findLast((row) => row.node < items[0][0].node && isHeading(row)) ?? heading;
       const header = items[0][0].tag === "tr" ? above : undefined;
-      found.push({ items, header, worth: own * worthOf(items) });
+      found.push({ items, header, isMarginal: own < MARGINAL, worth: own * worthOf(items) });
     }
     const head = box.children.find(({ tag }) => tag === "thead");
     for (const child of box.children) if (child.children.length > 0) visit(child, own, head && shownIn(head).at(-1));

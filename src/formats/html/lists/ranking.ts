@@ -9,6 +9,8 @@ export interface List {
   readonly items: readonly Item[];
   /** The row of headings over a table's rows. */
   readonly header?: Box;
+  /** Its markup puts it in the margins of the page. */
+  readonly isMarginal?: boolean;
 }
 
 const MARGIN_TAGS = new Set(["nav", "footer", "aside", "header", "dialog"]);

@@ -4,7 +4,7 @@ import { ELEMENT } from "../../markup/layout.ts";
 import { ROOT } from "../../markup/nodes.ts";
 import { type Match, narrowed, type Page } from "../page.ts";
 import { ancestorsOf, anchorsOf, candidatesFor, waysDown } from "./paths.ts";
-import { agrees, patternsFor, sightingsOf } from "./sightings.ts";
+import { ANY_PRICE, agrees, patternsFor, sightingsOf } from "./sightings.ts";
 
 const MOST_TRIED = 500;
 const MOST_RULES = 3;
@@ -31,6 +31,8 @@ interface Trial {
   readonly found: readonly (Match | undefined)[];
   readonly right: readonly number[];
   readonly wrong: readonly number[];
+  /** It finds one value on each example that has the field, and none on the others. */
+  readonly isUnique: boolean;
 }
 
 function proposals(field: string, examples: readonly Example[]): [Rule, number][] {
@@ -69,13 +71,23 @@ function trialsFor(field: string, examples: readonly Example[]): Trial[] {
       else (agrees(text, fields[field]) ? right : wrong).push(at);
       doubt += Math.log2(new Set(matches[at].map((match) => match.text)).size);
     }
-    if (right.length > 0) trials.push({ rule, cost: prior + doubt / examples.length, found, right, wrong });
+    if (right.length > 0)
+      trials.push({ rule, cost: prior + doubt / examples.length, found, right, wrong, isUnique: doubt === 0 });
   }
   const merit = ({ right, wrong }: Trial) => right.length - wrong.length / 2;
   return trials.sort((a, b) => merit(b) - merit(a) || a.cost - b.cost);
 }
 
-/** The best rule, then rules for the examples that it misses, then a spare that takes the value from another node. */
+const anchorOf = ({ xpath = "" }: Rule) => /"([^"]*)"/.exec(xpath)?.[1].replace(/\W/g, "") ?? xpath;
+
+/** A price is cut out of its node, since other pages may add "with free delivery". */
+function withPricePattern({ rule, right, found }: Trial): Rule {
+  const whole = new RegExp(`^(?:${ANY_PRICE})$`);
+  const isPrice = rule.pattern === undefined && right.every((at) => whole.test(found[at]?.text ?? ""));
+  return isPrice ? { ...rule, pattern: ANY_PRICE } : rule;
+}
+
+/** The best rule, then rules for the examples that it misses, then spares that count on something else. */
 function chooseRules(trials: readonly Trial[]): Trial[] {
   const chosen = trials.slice(0, 1);
   const isOpen = (at: number) => chosen.every(({ found }) => !found[at]);
@@ -84,13 +96,13 @@ function chooseRules(trials: readonly Trial[]): Trial[] {
   }
   for (const trial of trials) {
     const [best] = chosen;
-    const isElsewhere = chosen.every(({ found }) =>
-      trial.right.every((at) => found[at]?.node !== trial.found[at]?.node),
-    );
-    const isSure =
-      trial.right.length >= Math.max(2, best.right.length) &&
-      trial.found.every((one, at) => !one || trial.right.includes(at));
-    if (chosen.length < MOST_RULES && isSure && isElsewhere && trial.cost <= best.cost + SPARE_COST) chosen.push(trial);
+    const isSure = trial.right.length >= best.right.length && trial.isUnique && trial.wrong.length === 0;
+    const isLike = trial.rule.pattern === undefined || trial.rule.pattern === best.rule.pattern;
+    const isNew = chosen.every(({ rule }) => anchorOf(rule) !== anchorOf(trial.rule));
+    // Where a field is missing, a position gives its neighbour.
+    const counts = /\[\d+\]/.test(String(trial.rule.xpath).replace(/following-sibling::[^/]*\[1\]/, ""));
+    if (chosen.length < MOST_RULES && isSure && isLike && isNew && !counts && trial.cost <= best.cost + SPARE_COST)
+      chosen.push(trial);
   }
   return chosen;
 }
@@ -131,7 +143,7 @@ export function learnWrapper(examples: readonly Example[]): { wrapper: Wrapper; 
       if (Object.hasOwn(fields, field) && !first?.right.includes(example)) misses.push({ example, field });
     }
     if (chosen.length === 0) continue;
-    rules.push([field, chosen.map(({ rule }) => rule)]);
+    rules.push([field, chosen.map(withPricePattern)]);
     const [{ right, found, rule }] = chosen;
     places.push({ page: examples[right[0]].page, node: found[right[0]]?.node ?? ROOT });
     const once = examples.every(({ page }) => page.nodesAt(rule).length === 1);

@@ -11,7 +11,7 @@ const LONGEST_ELEMENT = 5000;
 const MOST_CONTEXT = 160;
 const MOST_SIGHTINGS = 10;
 const VALUE_ATTRIBUTES = ["content", "href", "src", "datetime", "alt", "title", "value"];
-const ANY_PRICE = String.raw`[$€£¥]\s?\d(?:[\d.,]*\d)?|\d(?:[\d.,]*\d)?\s?[$€£¥]`;
+export const ANY_PRICE = String.raw`[$€£¥]\s?\d(?:[\d.,]*\d)?|\d(?:[\d.,]*\d)?\s?[$€£¥]`;
 const FORMER = /old|was|list|strike|regular|rrp|msrp|sav(?:e|ing)|ship|deliver|cart|basket/i;
 
 /** A node that has an example's value, with the rest of its text. */
