@@ -1,5 +1,5 @@
 import { mkdirSync, utimes } from "node:fs";
-import { readdir, rm, stat } from "node:fs/promises";
+import { readdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { digestOf } from "../model/digest.ts";
 import { UNFINISHED_SUFFIX } from "./index-file.ts";
@@ -22,6 +22,16 @@ export class IndexFolder {
   noteUse(key: string): void {
     const now = new Date();
     utimes(join(this.folder, key), now, now, () => {});
+  }
+
+  /** Whether there are indexes of any document whose key starts so. */
+  async has(keyPrefix: string): Promise<boolean> {
+    return (await readdir(this.folder)).some((key) => key.startsWith(keyPrefix));
+  }
+
+  /** Gives one document's indexes to another, unless that has its own by now. */
+  async rename(from: string, to: string): Promise<void> {
+    await rename(join(this.folder, from), join(this.folder, to)).catch(() => {});
   }
 
   /** Removes the indexes of every document whose key starts so. */

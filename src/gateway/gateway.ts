@@ -8,7 +8,7 @@ import { LocusError } from "../model/errors.ts";
 import type { Version } from "../model/resource.ts";
 import type { Registry } from "../registry/registry.ts";
 import { isLearned } from "../registry/wrappers.ts";
-import { outputNamed } from "../render/outputs.ts";
+import { outputNamed, outputNamed } from "../render/outputs.ts";
 import type { DiffQuestion, Selector } from "./change-lists.ts";
 import { describe } from "./description.ts";
 import { type DocumentRef, fileRef, keyPrefixOf } from "./document-ref.ts";
@@ -68,7 +68,12 @@ export class Gateway {
 
   /** Does ahead of need what the first registration and the first large file would wait for. */
   async warm(): Promise<void> {
-    const [{ registrationFrom }] = await Promise.all([import("../registry/registration.ts"), this.workshop.warm()]);
+    const [{ registrationFrom }] = await Promise.all([
+      import("../registry/registration.ts"),
+      this.workshop.warm(),
+      outputNamed("json").load(),
+      ...["csv", "xlsx", "xml"].map((format) => formatNamed(format).load()),
+    ]);
     registrationFrom({}, { id: "a", path: "a" });
   }
 

@@ -8,6 +8,7 @@ import { FORMATS, formatNamed } from "../formats/list.ts";
 import { pacer } from "../model/pace.ts";
 import type { Inspector } from "../registry/intake.ts";
 import { type DocumentRef, fileRef, keyPrefixOf } from "./document-ref.ts";
+import { headStart } from "./head-start.ts";
 import { runJob } from "./jobs.ts";
 import { Library, type LibraryOptions } from "./library.ts";
 import { busy, type Runner, WorkerPool } from "./worker-pool.ts";
@@ -43,7 +44,10 @@ export class Workshop implements Inspector {
   readonly here: Runner;
   readonly pools?: { readonly index: WorkerPool; readonly query: WorkerPool };
   /** How far each running build has come, by document and part. */
-  readonly builds = new Map<string, { key: string; fraction: number; done: Promise<void>; stop?: AbortController }>();
+  readonly builds = new Map<
+    string,
+    { key: string; fraction: number; done: Promise<void>; part: string; stop: AbortController }
+  >();
   readonly parts = { built: 0, fetched: 0 };
   /** How many jobs are reading the documents of each blob. */
   private readonly readers = new Map<string, number>();
@@ -89,6 +93,9 @@ export class Workshop implements Inspector {
     );
   }
 
+  /** Where indexes are shared, another replica may have built them already. */
+  begin: Inspector["begin"] = (file) => (this.pools && !this.options.shared ? headStart(this, file) : undefined);
+
   detect: Inspector["detect"] = ({ path, size, filename, format }) => {
     const runner = isContainer(fileSource(path, size)) ? (this.pools?.index ?? this.here) : this.here;
     return only(runner.run("detect", { path, size, filename, format }));
@@ -130,11 +137,16 @@ export class Workshop implements Inspector {
       const left = (this.readers.get(prefix) ?? 1) - 1;
       if (left > 0) return void this.readers.set(prefix, left);
       this.readers.delete(prefix);
-      if (signal?.aborted)
-        for (const { key, stop } of this.builds.values()) if (key.startsWith(prefix)) stop?.abort(busy());
+      if (signal?.aborted) this.stopBuilds(prefix, "@");
     };
     signal?.addEventListener("abort", leave);
     return leave;
+  }
+
+  /** Stops the builds whose document's key and whose part start so. */
+  stopBuilds(keyPrefix: string, partPrefix = ""): void {
+    for (const { key, part, stop } of this.builds.values())
+      if (key.startsWith(keyPrefix) && part.startsWith(partPrefix)) stop.abort(busy());
   }
 
   close(): void {
@@ -152,7 +164,8 @@ export class Workshop implements Inspector {
       key: ref.key,
       fraction: 0,
       done: Promise.resolve(),
-      stop: part.startsWith("@") ? new AbortController() : undefined,
+      part,
+      stop: new AbortController(),
     };
     const onProgress = (fraction: number) => {
       state.fraction = fraction;
@@ -165,7 +178,7 @@ export class Workshop implements Inspector {
     const obtain = async () => {
       const path = await this.library.pathOf(ref, part);
       if (await shared?.fetch(path)) return void this.parts.fetched++;
-      await only(runner.run("build", { ref, part }, { onProgress, signal: state.stop?.signal }));
+      await only(runner.run("build", { ref, part }, { onProgress, signal: state.stop.signal }));
       this.parts.built++;
       shared?.publish(path);
     };

@@ -11,8 +11,11 @@ export interface NewBlob extends StoredBlob {
 
 /** Immutable contents, each named by its hash. */
 export interface BlobStore {
-  /** Each piece is used up before the next is asked for. If `content` throws, nothing is stored. */
-  put(content: AsyncIterable<Uint8Array>): Promise<NewBlob>;
+  /**
+   * Each piece is used up before the next is asked for. If `content` throws, nothing is stored. `uncached` is a hint that
+   * nobody is about to read all of it.
+   */
+  put(content: AsyncIterable<Uint8Array>, uncached?: boolean): Promise<NewBlob>;
   has(sha256: string): Promise<boolean>;
   /** A file on this machine with the blob's content. */
   localPath(sha256: string): Promise<string>;

@@ -4,6 +4,7 @@ import { link, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { systemCodeOf } from "../model/errors.ts";
 import type { BlobStore, NewBlob } from "../model/storage.ts";
+import { createFile } from "./file-writing.ts";
 
 export const BLOB_NAME = /^[0-9a-f]{64}$/;
 
@@ -13,18 +14,18 @@ async function sync(path: string, flags: "r" | "r+"): Promise<void> {
 }
 
 /** Writes `content` to a new file while hashing it. */
-async function writeHashed(path: string, content: AsyncIterable<Uint8Array>) {
-  const file = await open(path, "wx", 0o600);
+async function writeHashed(path: string, content: AsyncIterable<Uint8Array>, uncached?: boolean) {
+  const file = await createFile(path, uncached);
   try {
     const hash = createHash("sha256");
     let size = 0;
     for await (const piece of content) {
       const writing = file.write(piece);
       hash.update(piece);
-      const { bytesWritten } = await writing;
-      if (bytesWritten < piece.length) await file.writeFile(piece.subarray(bytesWritten));
+      await writing;
       size += piece.length;
     }
+    await file.finish();
     return { sha256: hash.digest("hex"), size };
   } finally {
     await file.close();
@@ -40,10 +41,10 @@ export class DiskBlobs implements BlobStore {
     for (const path of [folder, scratch]) mkdirSync(path, { recursive: true, mode: 0o700 });
   }
 
-  async put(content: AsyncIterable<Uint8Array>): Promise<NewBlob> {
+  async put(content: AsyncIterable<Uint8Array>, uncached?: boolean): Promise<NewBlob> {
     const unfinished = join(this.scratch, randomUUID());
     try {
-      const blob = await writeHashed(unfinished, content);
+      const blob = await writeHashed(unfinished, content, uncached);
       const path = join(this.folder, blob.sha256);
       // A new blob is read while it is being synced. One that is there already may be acknowledged, or the torn
       // remains of a power cut, so it is replaced, and only by a copy that is safe.

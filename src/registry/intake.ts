@@ -5,7 +5,7 @@ import type { Settings } from "../model/settings.ts";
 import type { Snapshot, Source, StoredBlob } from "../model/storage.ts";
 import type { BlobKeeper } from "./blob-keeper.ts";
 import type { Database } from "./database.ts";
-import { LocalFile } from "./local-file.ts";
+import { type Begin, LocalFile } from "./local-file.ts";
 import type { NetworkOptions } from "./network-guard.ts";
 import { canonicalJson, loadResource, saveResource } from "./rows.ts";
 import { refuseSignInPage } from "./sign-in-pages.ts";
@@ -19,9 +19,18 @@ export interface Candidate extends StoredBlob {
   readonly settings: Settings;
 }
 
+/** The indexing of a file, begun while it is being copied. */
+export interface HeadStart {
+  /** What stands in for its hash meanwhile. */
+  readonly name: string;
+  /** Ends all reading of the file. The work is kept for `copy`, if the file was the same throughout. */
+  finish(copy?: { readonly sha256: string; isUnchanged(): Promise<boolean> }): Promise<void>;
+}
+
 /** What the registry needs to know of readers. */
 export interface Inspector {
   readonly formats: readonly string[];
+  begin(file: Omit<Candidate, "sha256">): HeadStart | undefined;
   detect(candidate: Candidate): Promise<string>;
   /** Rejects if the content cannot be opened. */
   verify(candidate: Candidate & { readonly format: string }): Promise<void>;
@@ -56,13 +65,18 @@ export class Intake {
   ) {}
 
   /** Undefined if the source has not changed since the resource's mark. */
-  async snapshot({ source: spec, mark }: Resource): Promise<Snapshot | undefined> {
+  async snapshot({ id, source: spec, mark, format, settings }: Resource): Promise<Snapshot | undefined> {
     if (spec.kind === "upload") return undefined;
+    const begin: Begin = (file) => {
+      const begun = this.options.inspector.begin({ ...file, format, settings });
+      if (begun) this.arriving.set(id, begun.name);
+      return begun;
+    };
     const source: Source =
       spec.kind === "path"
-        ? new LocalFile(spec, this.options)
+        ? new LocalFile(spec, this.options, begin)
         : new (await import("./url-source.ts")).UrlSource(spec, this.options);
-    return source.snapshot(this.blobs.store, mark);
+    return source.snapshot(this.blobs.store, mark).finally(() => this.arriving.delete(id));
   }
 
   /** Stores `next` in place of `before`, with the snapshot as its current version. On failure nothing has changed. */

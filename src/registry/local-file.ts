@@ -1,12 +1,13 @@
-import { constants, type Stats, statSync } from "node:fs";
+import { constants, existsSync, type Stats, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { LocusError, systemCodeOf } from "../model/errors.ts";
 import { type Limits, limitExceeded } from "../model/limits.ts";
 import type { SourceSpec } from "../model/resource.ts";
-import type { BlobStore, Snapshot, Source } from "../model/storage.ts";
+import type { BlobStore, NewBlob, Snapshot, Source } from "../model/storage.ts";
 import { newestMatch } from "./globs.ts";
+import type { HeadStart } from "./intake.ts";
 import { hasOpenWriter } from "./open-writers.ts";
 import { realPath, requireAllowed } from "./roots.ts";
 
@@ -21,6 +22,9 @@ const MISSING_PATIENCE_MS = 100;
 /** The step of the coarsest clocks that file systems have. */
 const COARSE_CLOCK_MS = 2000;
 const COPY_BYTES = 2 << 20;
+const HEAD_START_BYTES = 8 << 20;
+
+export type Begin = (file: { path: string; size: number; filename: string }) => HeadStart | undefined;
 
 const markOf = (stats: Stats) => `${stats.ino}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 
@@ -70,6 +74,13 @@ async function* copyOf(file: FileHandle, before: Stats): AsyncGenerator<Buffer> 
   await requireUnchanged(file, before);
 }
 
+/** A path by which a worker gets this very file, whatever its name leads to by then. Only Linux has one. */
+function lastingPath(file: FileHandle, { dev, ino }: Stats): string | undefined {
+  const path = `/proc/${process.pid}/fd/${file.fd}`;
+  const found = existsSync(path) ? statSync(path) : undefined;
+  return found?.dev === dev && found.ino === ino ? path : undefined;
+}
+
 export class LocalFile implements Source {
   /** When this source first saw each mark, for files whose clock is not ours. */
   private readonly firstSeen = new Map<string, number>();
@@ -77,6 +88,7 @@ export class LocalFile implements Source {
   constructor(
     private readonly spec: FileSpec,
     private readonly options: { readonly state: string; readonly limits: Limits },
+    private readonly begin: Begin,
   ) {}
 
   async snapshot(blobs: BlobStore, mark?: string): Promise<Snapshot | undefined> {
@@ -112,12 +124,29 @@ export class LocalFile implements Source {
         throw new LocusError("source-unreachable", "the path names a folder or a device, not a file");
       if (stats.size > this.options.limits.fileBytes) throw limitExceeded(this.options.limits, "fileBytes", "the file");
       const age = await this.waitForRest(file, stats, real);
-      const blob = await blobs.put(copyOf(file, stats));
+      const blob = await this.store(file, stats, blobs);
       // Within one step of a coarse clock, another save could leave the same mark.
       const doubtful = stats.ctimeMs % 1000 === 0 && age < COARSE_CLOCK_MS;
       return { blob, filename: basename(path), mark: doubtful ? undefined : markOf(stats) };
     } finally {
       await file.close();
+    }
+  }
+
+  private async store(file: FileHandle, stats: Stats, blobs: BlobStore): Promise<NewBlob> {
+    const path = stats.size >= HEAD_START_BYTES ? lastingPath(file, stats) : undefined;
+    const begun = path ? this.begin({ path, size: stats.size, filename: basename(this.spec.path) }) : undefined;
+    const isUnchanged = () =>
+      requireUnchanged(file, stats).then(
+        () => true,
+        () => false,
+      );
+    let blob: NewBlob | undefined;
+    try {
+      blob = await blobs.put(copyOf(file, stats), begun !== undefined);
+      return blob;
+    } finally {
+      await begun?.finish(blob && { sha256: blob.sha256, isUnchanged });
     }
   }
 
