@@ -4,9 +4,9 @@ import { type Options, withApp } from "./opening.ts";
 import { printTable } from "./terminal.ts";
 
 export function createToken(options: Options): Promise<void> {
-  const { role, resources, label, expires } = options;
+  const { role, queue, resources, label, expires } = options;
   const work = async ({ registry }: App) => {
-    const token = await registry.tokens.create({ role, resources, label, expiresIn: expires });
+    const token = await registry.tokens.create({ role, queue, resources, label, expiresIn: expires });
     console.error(`Token ${token.id} is shown only this once:`);
     console.log(token.secret);
   };
@@ -16,10 +16,10 @@ export function createToken(options: Options): Promise<void> {
 export const listTokens = (options: Options): Promise<void> =>
   withApp(options, async ({ registry }) => {
     const tokens = (await registry.tokens.list()).map(tokenView);
-    const rows = tokens.map(({ id, role, resources, expiresAt, label }) => [
+    const rows = tokens.map(({ id, role, queue, resources, expiresAt, label }) => [
       id,
       role,
-      resources?.join(",") ?? "all",
+      queue ? `queue ${queue}` : (resources?.join(",") ?? "all"),
       expiresAt ?? "never",
       label,
     ]);

@@ -104,6 +104,58 @@ function addClients(program: Command): void {
   ).action(async (paths, options) => (await import("./mcp.ts")).mcp(paths, options));
 }
 
+function addCaptures(program: Command): void {
+  withFlags(
+    stateCommand(program, "capture <url-file-or-id>", "freeze a web page, render a WARC file, or capture an id again"),
+    ["chromium"],
+  )
+    .option("--id <id>", "the id; given again for the same URL, it gets a new version")
+    .option("--replace", "point an id that exists at this page, keeping its addresses")
+    .option("--page <url>", "the page of a WARC file to render (default: its first)")
+    .addOption(new Option("--access <level>", "who may read it (default: public)").choices(ACCESS_LEVELS))
+    .option("--title <text>", "its title in the list")
+    .option("--header <line>", "a header for requests to the page's own origin; repeatable", repeated)
+    .action(async (source, options) => (await import("./capture.ts")).capture(source, options));
+}
+
+function share(text: string): number {
+  if (!(Number(text) > 0 && Number(text) <= 1)) throw new InvalidArgumentError("Give a number above 0 and up to 1.");
+  return Number(text);
+}
+
+function addSegments(program: Command): void {
+  const code = () => import("./segments.ts");
+  const segments = program
+    .command("segments")
+    .description("score, import, export and merge the segments of a captured page");
+  const overlap = () =>
+    new Option("--overlap <share>", "the intersection over union from which segments match (default: 0.8)").argParser(
+      share,
+    );
+  stateCommand(
+    segments,
+    "score <id> <sets...>",
+    "score sets against the last one named; given one, score blocks against it",
+  )
+    .addOption(overlap())
+    .option("--json", "as JSON")
+    .addHelpText("after", "\nA set is a stored one's name, blocks, or a .json file.")
+    .action(async (id, sets, options) => (await code()).score(id, sets, options));
+  stateCommand(segments, "list <id>", "list the stored sets").action(async (id, options) =>
+    (await code()).list(id, options),
+  );
+  stateCommand(segments, "export <id> <set>", "print a set, or blocks, as JSON").action(async (id, set, options) =>
+    (await code()).exportSet(id, set, options),
+  );
+  stateCommand(segments, "import <id> <set> <file>", "store a set from JSON with boxes or XPaths")
+    .option("--replace", "overwrite a set of that name")
+    .action(async (id, set, file, options) => (await code()).importSet(id, set, file, options));
+  stateCommand(segments, "merge <id> <new-set> <sets...>", "make a set of the segments on which others agree")
+    .option("--votes <n>", "how many sets must have a segment (default: more than half)", count)
+    .addOption(overlap())
+    .action(async (id, name, sets, options) => (await code()).merge(id, name, sets, options));
+}
+
 function addLastingLinks(program: Command): void {
   stateCommand(
     program,
@@ -127,7 +179,8 @@ function addCredentials(program: Command): void {
   const credentials = () => import("./credentials.ts");
   const token = program.command("token").description("make, list and revoke tokens");
   stateCommand(token, "create", "make a token and print it, this once")
-    .addOption(new Option("--role <role>", "what it allows").choices(["read", "admin"]).default("read"))
+    .addOption(new Option("--role <role>", "what it allows").choices(["read", "admin", "annotate"]).default("read"))
+    .option("--queue <name>", "the queue that an annotate token works through")
     .option("--resources <ids>", "limit it to these resources", commaList)
     .option("--label <text>", "whose it is")
     .option("--expires <time>", "how long it lasts, such as 30d (default: until revoked)", seconds)
@@ -176,6 +229,8 @@ export function makeProgram(): Command {
   addServe(program);
   addResources(program);
   addClients(program);
+  addCaptures(program);
+  addSegments(program);
   addLastingLinks(program);
   addCredentials(program);
   addUpkeep(program);

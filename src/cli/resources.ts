@@ -13,9 +13,13 @@ export function nameFiles({ registry, state }: App, paths: readonly string[]) {
   return registry.nameFiles(filesAt(paths, state.path, (name) => formatOfName(name) !== undefined));
 }
 
+export function headersFrom({ header }: Options): Record<string, string> | undefined {
+  const pairs = (header as string[] | undefined)?.map((line) => line.split(/: *(.*)/s).slice(0, 2));
+  return pairs && Object.fromEntries(pairs);
+}
+
 export async function add(sources: string[], options: Options): Promise<void> {
   const { id, format, access, title } = options as Record<string, string | undefined>;
-  const headers = (options.header as string[] | undefined)?.map((line) => line.split(/: *(.*)/s).slice(0, 2));
   const settings = options.set ? await settingsFrom(options) : undefined;
   const details = {
     format,
@@ -23,7 +27,7 @@ export async function add(sources: string[], options: Options): Promise<void> {
     settings,
     maxAge: options.maxAge,
     meta: title && { title },
-    headers: headers && Object.fromEntries(headers),
+    headers: headersFrom(options),
   };
   const isFolder = (source: string) => statSync(source, { throwIfNoEntry: false })?.isDirectory();
   if (id !== undefined && (sources.length > 1 || isFolder(sources[0])))

@@ -64,6 +64,8 @@ export async function* diff(
   pace = pacer(),
 ): AsyncGenerator<readonly Change[]> {
   const earlier = await collect(select(pair.before.document, query, pair.before.locate));
+  if (earlier.some((part) => part.kind === "pictures" && part.pictures[0]?.path))
+    throw new LocusError("bad-parameter", "a picture of a page has a ?history but no diff; ask for that of its blocks");
   if (!earlier.every((part) => isComparable(part, pair))) {
     throw new LocusError(
       "bad-parameter",

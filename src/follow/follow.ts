@@ -10,6 +10,7 @@ import type { NodeId, TreeQuery } from "../model/tree.ts";
 import { followExtracted, isExtractedCells } from "./extracted-cells.ts";
 import { followCells } from "./follow-cells.ts";
 import { followNode } from "./follow-nodes.ts";
+import { followOnScreen } from "./follow-screens.ts";
 import { MOST_CANDIDATES } from "./matching.ts";
 import { type Pair, type Place, UNKNOWN, type Whereabouts } from "./pair.ts";
 import { sameValues } from "./same-values.ts";
@@ -122,6 +123,17 @@ export async function follow(pair: Pair, query: TreeQuery, render?: Render, pace
     status: (await sameValues(earlier, again, render, pace)) ? "unchanged" : "changed",
     query,
   });
+  const onScreen = await followOnScreen(
+    {
+      pair,
+      earlier,
+      pace,
+      follow: (other) => follow(pair, other, render, pace),
+      later: (other) => collect(partsAt(pair.after, other)),
+    },
+    query,
+  );
+  if (onScreen) return onScreen;
   if (meansAll(earlier, query) && again.length > 0) return stays();
 
   const found: Whereabouts[] = [];

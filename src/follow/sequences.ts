@@ -66,6 +66,12 @@ async function readSequence(edition: Edition, section: string) {
     } else {
       for (const values of valuesOf(part)) for (const { value } of values) texts.push(textOf(value));
     }
+    // Blocks without text are told apart by their looks.
+    for (let at = start; part.prefix === "blocks/" && at < texts.length; at++) {
+      if (texts[at] !== "") continue;
+      for await (const own of partsAt(edition, { path: `blocks/${at + 1}/picture` }))
+        if (own.kind === "pictures") texts[at] = await pictureDigest(own.pictures[0]);
+    }
     stretches.push({ prefix: part.prefix, start, count: texts.length - start });
   }
   return { stretches, texts };

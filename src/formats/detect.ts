@@ -104,6 +104,7 @@ async function formatOfContent(bytes: ByteSource, filename: string, limits: Limi
   if (isOle(bytes)) return oleFormat(bytes);
   const start = bytes.read(0, PDF_SEARCH_BYTES).toString("latin1");
   if (start.startsWith("SQLite format 3\0")) return "sqlite";
+  if (/^WARC\/\d\.\d+\r\n/.test(start)) return "warc";
   // A CSV file may start with these letters too, but then it has no NUL in its first lines.
   if (/^PAR[1E]/.test(start) && start.includes("\0")) return "parquet";
   if (start.trimStart().startsWith("%PDF-") || (named?.binary !== undefined && /%PDF-\d/.test(start))) return "pdf";

@@ -72,6 +72,7 @@ export const FORMATS: readonly Format[] = [
     () => import("./sqlite/reader.ts"),
   ),
   format("parquet", ".parquet .parq", "application/vnd.apache.parquet", WORKBOOK, () => import("./parquet/reader.ts")),
+  format("warc", ".warc", "application/warc", { binary: true, openEnded: true }, () => import("./warc/reader.ts")),
   format("zip", ".zip", "application/zip", BINARY, () => import("./zip/reader.ts")),
 ];
 

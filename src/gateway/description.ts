@@ -87,8 +87,10 @@ export async function describe(scope: Scope, base: string) {
   return {
     settings: { ...given, ...document.settings },
     warnings: document.warnings?.length ? document.warnings : undefined,
+    capture: document.capture,
     links: {
       content: `${base}/`,
+      ...(document.capture && { screenshot: `${base}/screenshot`, blocks: `${base}/blocks` }),
       ...Object.fromEntries(sectionsOf(document).map((section) => [section, `${base}/${section}`])),
     },
     counts: {

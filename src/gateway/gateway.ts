@@ -187,7 +187,7 @@ export class Gateway {
     throw new LocusError("bad-parameter", `the examples of '${id}' name no pages, so only a job can use it`);
   }
 
-  private inScope<Result>(version: Version, options: ReadOptions, use: (scope: Scope) => Promise<Result>) {
+  inScope<Result>(version: Version, options: ReadOptions, use: (scope: Scope) => Promise<Result>) {
     const { library } = this.workshop;
     const letGo = this.registry.blobs.hold(version.sha256);
     const work = async () => {

@@ -4,6 +4,8 @@ import { registrationSchema } from "../registry/registration.ts";
 
 export { linkSchema, parsed, registrationSchema, tokenSchema } from "../registry/registration.ts";
 
+export { mergeSchema, queueSchema, reviewSchema, segmentSetSchema, taskSchema } from "../segments/requests.ts";
+
 export const batchSchema = z.strictObject({ addresses: z.array(z.string().max(16_000)) });
 
 export const tagSchema = z.strictObject({ version: z.string().optional() });

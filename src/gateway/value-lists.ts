@@ -65,10 +65,11 @@ async function skipInto({ part, scope }: Found, offset: number): Promise<{ rest:
   return { rest: { ...part, area }, skipped };
 }
 
-const within = (prefix: string, { path, target, ...value }: Value): Value => ({
+const within = (prefix: string, { path, target, picture, ...value }: Value): Value => ({
   ...value,
   path: path === undefined ? undefined : prefix + path,
   target: target === undefined ? undefined : prefix + target,
+  picture: picture === undefined ? undefined : prefix + picture,
 });
 
 /** A selection in the default shape. */

@@ -2,6 +2,7 @@ import type { ByteSource } from "./bytes.ts";
 import type { Field, Wrapper } from "./extraction.ts";
 import type { Picture } from "./pictures.ts";
 import type { Heading, Prose } from "./prose.ts";
+import type { CaptureFacts, Screen } from "./screen.ts";
 import type { NamedRange, TableEntry } from "./table.ts";
 import type { Tree } from "./tree.ts";
 
@@ -43,6 +44,9 @@ export interface Document extends Content {
   readonly lists?: () => Promise<readonly Prose[]>;
   readonly records?: (vocabulary?: string) => Promise<readonly TableEntry[]>;
   readonly fields?: (wrapper?: Wrapper) => Promise<readonly Field[]>;
+  /** A web archive's `screenshot`, `blocks` and `regions`. It rejects unless there is a `capture`. */
+  readonly screen?: () => Promise<Screen>;
+  readonly capture?: CaptureFacts;
   /** Takes every path that no other member does. */
   readonly tree?: () => Promise<Tree>;
 }

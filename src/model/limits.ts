@@ -13,6 +13,8 @@ export const DEFAULT_LIMITS = {
   querySeconds: 10,
   indexSeconds: 600,
   workerBytes: 2 * GiB,
+  captureSeconds: 120,
+  captureBytes: 256 * MiB,
   watchers: 1000,
   searchValues: 2_000_000,
   batchAddresses: 1000,

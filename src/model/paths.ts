@@ -2,6 +2,7 @@ import { parseRef } from "./area.ts";
 import { type Content, type Document, PROSE_KINDS, type ProseKind } from "./document.ts";
 import { LocusError } from "./errors.ts";
 import { EXTRACTED_SECTIONS, type ExtractedSection, isExtracted, selectExtracted } from "./page-paths.ts";
+import { SCREEN_PATHS, selectScreen } from "./screen.ts";
 import { decodePath, isEvery, refuseExtra, type Segment, segmentsOf } from "./segments.ts";
 import type { Locate, Part } from "./selection.ts";
 import { positionsOf, resolveSpan } from "./span.ts";
@@ -102,6 +103,8 @@ export async function* select(document: Document, query: TreeQuery, locate: Loca
     throw new LocusError("bad-parameter", "wrapper applies to the path fields of a web page");
   if (query.vocabulary !== undefined && section !== "records")
     throw new LocusError("bad-parameter", "vocabulary applies to the path records of a web page");
+  if (document.screen && SCREEN_PATHS.includes(first) && query.xpath === undefined && query.css === undefined)
+    return yield* selectScreen(await document.screen(), segmentsOf(query.path));
   if (document.tree && !section) {
     const tree = await document.tree();
     const result = tree.select(query);

@@ -5,13 +5,14 @@ export interface Passage {
   readonly text: string;
   /** The path of the node that it was taken from. */
   readonly target?: string;
+  readonly picture?: string;
   /** Further members of its result, such as a line's `box`. */
   readonly extra?: Value["extra"];
 }
 
 /** Numbered paragraphs or lines. */
 export interface Prose {
-  readonly unit: "paragraph" | "line";
+  readonly unit: "paragraph" | "line" | "block";
   readonly length: number;
   /** Passages `first` to `last`, both included, counted from 1, in batches. */
   passages(first: number, last: number): Iterable<readonly Passage[]>;

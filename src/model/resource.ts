@@ -16,7 +16,13 @@ export interface Glob {
 export type SourceSpec =
   /** `root` confines a path that was registered over HTTP, whatever its links later lead to. */
   | { readonly kind: "path"; readonly path: string; readonly root?: string; readonly glob?: Glob }
-  | { readonly kind: "url"; readonly url: string; readonly headers?: Readonly<Record<string, string>> }
+  | {
+      readonly kind: "url";
+      readonly url: string;
+      readonly headers?: Readonly<Record<string, string>>;
+      /** The page is loaded in a browser, and stored as a web archive. */
+      readonly capture?: true;
+    }
   | { readonly kind: "upload" };
 
 /** Why the source's present content is not in service. Any reader may see it, so it names no path or URL. */
@@ -67,6 +73,9 @@ export type ServedResource = Resource & { readonly current: Version };
 
 /** What a token allows. Without `resources` it covers them all. */
 export interface Grant {
-  readonly role: "read" | "admin";
+  readonly role: "read" | "admin" | "annotate";
   readonly resources?: readonly string[];
+  /** The token's own id, and for `annotate`, which covers no resources, its queue. */
+  readonly id?: string;
+  readonly queue?: string;
 }

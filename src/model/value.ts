@@ -27,6 +27,8 @@ export interface Value {
   readonly value: Datum;
   /** The path of what it points at, as an outline entry points at its text. */
   readonly target?: string;
+  /** The path of a picture of it. */
+  readonly picture?: string;
   /** Further members of the result, such as `xml`, `rowSpan` or `box`. */
   readonly extra?: Readonly<Record<string, string | number | boolean | readonly number[]>>;
 }

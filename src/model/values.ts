@@ -52,19 +52,20 @@ export function* valuesOf(part: Part, render: Render = "value"): Generator<reado
       let position = part.span.first;
       if (position > part.span.last) return;
       for (const passages of part.prose.passages(position, part.span.last)) {
-        yield passages.map(({ text, target, extra }) => ({
+        yield passages.map(({ text, extra, target, picture }) => ({
           path: part.prefix + position++,
           value: text,
-          target,
           extra,
+          target,
+          picture,
         }));
       }
       return;
     }
     case "pictures":
       return yield [...positionsOf(part.span)].map((position) => {
-        const { mediaType, extra } = part.pictures[position - 1];
-        return { path: part.prefix + position, type: "picture", value: mediaType, extra };
+        const { path = part.prefix + position, mediaType, extra } = part.pictures[position - 1];
+        return { path, type: "picture", value: mediaType, extra };
       });
     case "outline":
       return yield [...positionsOf(part.span)].map((position) => {

@@ -41,6 +41,12 @@ export class Freshness {
     const present = source.kind === "path" ? sourceMark(source) : undefined;
     if (present !== undefined && present === mark) return false;
     const look = this.looks.get(id);
+    // A capture stands until another is asked for, unless the resource says for how long.
+    if (source.kind === "url" && source.capture && (current || look))
+      return (
+        Date.now() - Math.max(look?.at ?? 0, current?.servedAt ?? 0) >=
+        1000 * (maxAge ?? (current ? Infinity : URL_MAX_AGE_SECONDS))
+      );
     if (!look || (!fault && !current)) return true;
     const age = (Date.now() - look.at) / 1000;
     if (source.kind === "path") return !fault || present !== look.mark || age >= RETRY_SECONDS;

@@ -9,6 +9,7 @@ import { type Begin, LocalFile } from "./local-file.ts";
 import type { NetworkOptions } from "./network-guard.ts";
 import { canonicalJson, loadResource, saveResource } from "./rows.ts";
 import { refuseSignInPage } from "./sign-in-pages.ts";
+import type { UrlSpec } from "./url-source.ts";
 import { putInService, type VersionContent } from "./versions.ts";
 
 export interface Candidate extends StoredBlob {
@@ -41,7 +42,11 @@ export interface IntakeOptions {
   readonly limits: Limits;
   readonly network: NetworkOptions;
   readonly inspector: Inspector;
+  /** Loads a page in a browser, and gives its web archive. */
+  readonly capture: (spec: UrlSpec) => Promise<AsyncIterable<Uint8Array>>;
 }
+
+export const CAPTURE_FILENAME = "capture.warc.gz";
 
 /** Someone else changed the resource while its content was being read. */
 export class Overtaken extends LocusError {
@@ -67,6 +72,8 @@ export class Intake {
   /** Undefined if the source has not changed since the resource's mark. */
   async snapshot({ id, source: spec, mark, format, settings }: Resource): Promise<Snapshot | undefined> {
     if (spec.kind === "upload") return undefined;
+    if (spec.kind === "url" && spec.capture)
+      return { blob: await this.blobs.store.put(await this.options.capture(spec)), filename: CAPTURE_FILENAME };
     const begin: Begin = (file) => {
       const begun = this.options.inspector.begin({ ...file, format, settings });
       if (begun) this.arriving.set(id, begun.name);
@@ -123,6 +130,9 @@ export class Intake {
       // A first version may wait for its password. A later one must not put a readable version out of service.
       if (resource.current || !(error instanceof LocusError) || error.code !== "password-required") throw error;
     });
-    return { sha256, size, filename: snapshot.filename, format, settings, kept: source.kind === "upload" };
+    // A capture that someone asked for cannot be made again.
+    const kept =
+      source.kind === "upload" || (source.kind === "url" && source.capture === true && resource.maxAge === undefined);
+    return { sha256, size, filename: snapshot.filename, format, settings, kept };
   }
 }

@@ -10,6 +10,8 @@ export interface NetworkOptions {
   readonly resolve?: (hostname: string) => Promise<string[]>;
   /** The longest silence from a server. */
   readonly timeoutMs?: number;
+  /** No host at all may be reached. */
+  readonly offline?: boolean;
 }
 
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -39,6 +41,7 @@ const systemResolve = async (hostname: string) => (await lookup(hostname, { all:
 
 /** The addresses of a host that may be connected to. It throws if there are none. */
 export async function permittedAddresses(host: string, port: string, options: NetworkOptions): Promise<string[]> {
+  if (options.offline) throw new LocusError("host-not-allowed", "a page from an archive has no network");
   const hostname = host.replace(/^\[|\]$/g, "").toLowerCase();
   const addresses = ipaddr.isValid(hostname) ? [hostname] : await (options.resolve ?? systemResolve)(hostname);
   const permitted = addresses.filter(

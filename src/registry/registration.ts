@@ -55,6 +55,7 @@ export const registrationSchema = z.strictObject({
       z.string().regex(/^[\t -~\x80-\xff]*$/, "a header holds one line of Latin-1 text"),
     )
     .optional(),
+  capture: z.boolean().optional(),
   format: z.string().optional(),
   settings: settingsSchema.default({}),
   meta: z.record(z.string().max(100), z.string().max(10_000)).default({}),
@@ -70,7 +71,8 @@ export const registrationSchema = z.strictObject({
 export type Registration = z.output<typeof registrationSchema>;
 
 export const tokenSchema = z.strictObject({
-  role: z.enum(["read", "admin"]).default("read"),
+  role: z.enum(["read", "admin", "annotate"]).default("read"),
+  queue: id.optional(),
   resources: z.array(id).min(1).max(1000).optional(),
   label: z
     .string()

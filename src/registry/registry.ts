@@ -15,6 +15,7 @@ import type { Registration } from "./registration.ts";
 import { Remembered } from "./remembered.ts";
 import { confine, realPath, requireAllowed } from "./roots.ts";
 import { canonicalJson, loadResource, randomName } from "./rows.ts";
+import { Queues, SegmentSets } from "./segment-sets.ts";
 import { Sessions } from "./sessions.ts";
 import { withinLimit } from "./sizes.ts";
 import { Tokens } from "./tokens.ts";
@@ -51,6 +52,7 @@ export function registrationOf(resource: Resource | undefined): Partial<Registra
     history,
     maxAge,
     headers: source.kind === "url" ? source.headers : undefined,
+    capture: source.kind === "url" ? source.capture : undefined,
     newest: source.kind === "path" ? source.glob?.newest : undefined,
   };
 }
@@ -63,6 +65,8 @@ export class Registry {
   readonly tokens: Tokens;
   readonly links: Links;
   readonly sessions: Sessions;
+  readonly sets: SegmentSets;
+  readonly queues: Queues;
   readonly wrappers: Wrappers;
   private readonly remembered: Remembered<Resource | undefined>;
   private readonly turns = new Turns();
@@ -76,6 +80,8 @@ export class Registry {
     this.tokens = new Tokens(this.database);
     this.links = new Links(this.database);
     this.sessions = new Sessions(this.database);
+    this.sets = new SegmentSets(this.database);
+    this.queues = new Queues(this.database);
     this.wrappers = new Wrappers(this.database);
     this.remembered = new Remembered(this.database);
     this.intake = new Intake(this.database, this.blobs, options);
@@ -167,6 +173,14 @@ export class Registry {
     });
   }
 
+  /** Reads a resource's source now, however fresh its content. */
+  readNow(id: string): Promise<Resource> {
+    return this.turns.take(id, async () => {
+      const resource = await this.require(id);
+      return this.readAgain(resource, resource);
+    });
+  }
+
   /** Makes `content` the current version, and the resource an upload. `patch` changes its registration too. */
   async upload(id: string, content: AsyncIterable<Uint8Array>, filename: string | undefined, patch: object = {}) {
     const uploaded = async (before: Resource | undefined): Promise<Resource> => ({
@@ -195,7 +209,7 @@ export class Registry {
           .where("resource", "=", id)
           .execute();
         await db.deleteFrom("resources").where("id", "=", id).execute();
-        for (const table of ["versions", "removed_versions", "tags", "links"] as const) {
+        for (const table of ["versions", "removed_versions", "tags", "links", "segment_sets"] as const) {
           await db.deleteFrom(table).where("resource", "=", id).execute();
         }
         const { served_at } = await recordServing(db, id, null);
@@ -228,6 +242,7 @@ export class Registry {
       newest,
       url,
       headers,
+      capture,
       ...rest
     } = registrationFrom(registrationOf(before), patch);
     const { formats } = this.options.inspector;
@@ -241,6 +256,8 @@ export class Registry {
     if (path !== undefined) source = this.pathSource(path, asker);
     else if (glob !== undefined) source = this.globSource(glob, asker);
     else if (url !== undefined || source.kind === "url") source = this.urlSource(source, url, headers, patch);
+    if (source.kind === "url" && capture) source = { ...source, capture };
+    else if (Object(patch).capture) throw new LocusError("bad-request", "capture needs a url");
     if (source.kind === "path" && source.glob) source = { ...source, glob: { ...source.glob, newest } };
     else if (Object(patch).newest) throw new LocusError("bad-request", "newest goes with a glob");
     return {

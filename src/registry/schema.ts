@@ -52,10 +52,23 @@ export interface Tables {
     hash: string;
     role: string;
     resources: string | null;
+    queue: string | null;
     label: string;
     created_at: number;
     expires_at: number | null;
   };
+  segment_sets: {
+    resource: string;
+    name: string;
+    version: string;
+    segments: string;
+    status: string;
+    note: string;
+    author: string | null;
+    updated_at: number;
+  };
+  /** `plan` holds a queue's pages, labels and instructions. */
+  queues: { name: string; plan: string };
   /** Browsers' sessions and sign-in codes. Losing them only signs people out. */
   sessions: { hash: string; kind: string; token_hash: string; expires_at: number };
   wrappers: { id: string; definition: string };
@@ -74,6 +87,8 @@ export const IS_COPIED: Record<keyof Tables, boolean> = {
   named_files: true,
   tokens: true,
   links: true,
+  segment_sets: true,
+  queues: true,
   wrappers: true,
   sessions: false,
 };
@@ -109,10 +124,16 @@ async function createFirstTables(db: Kysely<Tables>): Promise<void> {
   await createTable(db, "tags", ["resource", "name"], { resource: "text", name: "text", version: "text" });
   await createTable(db, "named_files", ["id"], { id: "text", path: "text" });
   await createTable(db, "tokens", ["id"], {
-    ...{ id: "text", hash: "text", role: "text", resources: "text?", label: "text" },
+    ...{ id: "text", hash: "text", role: "text", resources: "text?", queue: "text?", label: "text" },
     ...{ created_at: "number", expires_at: "number?" },
   });
   await db.schema.createIndex("tokens_by_hash").unique().on("tokens").column("hash").execute();
+  await createTable(db, "segment_sets", ["resource", "name"], {
+    ...{ resource: "text", name: "text", version: "text", segments: "text" },
+    ...{ status: "text", note: "text", author: "text?", updated_at: "number" },
+  });
+  await db.schema.createIndex("segment_sets_by_author").on("segment_sets").column("author").execute();
+  await createTable(db, "queues", ["name"], { name: "text", plan: "text" });
   await createTable(db, "sessions", ["hash"], { hash: "text", kind: "text", token_hash: "text", expires_at: "number" });
   await createTable(db, "wrappers", ["id"], { id: "text", definition: "text" });
   await createTable(db, "links", ["id"], {

@@ -5,6 +5,7 @@ import type { Database } from "./database.ts";
 import { Remembered } from "./remembered.ts";
 import { randomName } from "./rows.ts";
 import type { Tables } from "./schema.ts";
+import { Queues } from "./segment-sets.ts";
 
 export interface Token extends Grant {
   readonly id: string;
@@ -22,6 +23,7 @@ const tokenFrom = (row: Tables["tokens"]): Token => ({
   id: row.id,
   role: row.role as Grant["role"],
   resources: row.resources === null ? undefined : JSON.parse(row.resources),
+  queue: row.queue ?? undefined,
   label: row.label,
   createdAt: row.created_at,
   expiresAt: row.expires_at ?? undefined,
@@ -37,12 +39,19 @@ export class Tokens {
 
   async create(body: unknown): Promise<Token & { secret: string }> {
     const { parsed, tokenSchema } = await import("./registration.ts");
-    const { role, resources, label, expiresIn } = parsed(tokenSchema, body);
+    const { role, queue, resources, label, expiresIn } = parsed(tokenSchema, body);
+    if ((role === "annotate") !== (queue !== undefined) || (queue && resources))
+      throw new LocusError(
+        "bad-request",
+        "an annotate token takes a queue and no resources, and no other token takes a queue",
+      );
+    if (queue) await new Queues(this.database).require(queue);
     const secret = newSecret();
     const now = Date.now();
     const row = {
       ...{ id: randomName(), hash: hashOf(secret), role, label, created_at: now },
-      resources: resources ? JSON.stringify(resources) : null,
+      queue: queue ?? null,
+      resources: resources || queue ? JSON.stringify(resources ?? []) : null,
       expires_at: expiresIn ? now + expiresIn * 1000 : null,
     };
     await this.database.write((db) => db.insertInto("tokens").values(row).execute());

@@ -20,7 +20,7 @@ const EXTENSIONS: Record<string, string> = {
 const unreachable = (cause: string) => new LocusError("source-unreachable", `the source ${cause}`);
 
 /** Keeps the kind of a network error, but not its text, which names the host. */
-function explained(error: unknown): unknown {
+export function explained(error: unknown): unknown {
   const cause = error instanceof Error && error.cause !== undefined ? error.cause : error;
   if (cause instanceof LocusError) return cause;
   const code = cause instanceof Error && "code" in cause && typeof cause.code === "string" ? cause.code : undefined;
@@ -47,9 +47,27 @@ function conditionsFor({ headers }: Response): Record<string, string> | undefine
   return modified && modified !== date ? { "if-modified-since": modified } : undefined;
 }
 
+export interface UrlSpec {
+  readonly url: string;
+  readonly headers?: Readonly<Record<string, string>>;
+}
+
+/** A name and password in the URL become a header, and so are dropped with the others. */
+export function firstRequest(spec: UrlSpec): { url: URL; headers: Record<string, string> } {
+  const url = new URL(spec.url);
+  const headers = Object.fromEntries(
+    Object.entries(spec.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]),
+  );
+  if (url.username || url.password) {
+    headers.authorization ??= `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
+    [url.username, url.password] = ["", ""];
+  }
+  return { url, headers };
+}
+
 export class UrlSource implements Source {
   constructor(
-    private readonly spec: { readonly url: string; readonly headers?: Readonly<Record<string, string>> },
+    private readonly spec: UrlSpec,
     private readonly options: { readonly network: NetworkOptions; readonly limits: Limits },
   ) {}
 
@@ -59,7 +77,7 @@ export class UrlSource implements Source {
     // Validators belong to the address that gave them, which a redirect may no longer lead to.
     const known: { url?: string; conditions?: Record<string, string> } = JSON.parse(mark ?? "{}");
     try {
-      let { url, headers } = this.firstRequest();
+      let { url, headers } = firstRequest(this.spec);
       for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
         const conditions = known.url === url.href ? known.conditions : undefined;
         const sent = { "user-agent": "locus-gateway", ...headers, ...conditions };
@@ -78,19 +96,6 @@ export class UrlSource implements Source {
     } finally {
       await dispatcher.destroy();
     }
-  }
-
-  /** A name and password in the URL become a header, and so are dropped with the others. */
-  private firstRequest(): { url: URL; headers: Record<string, string> } {
-    const url = new URL(this.spec.url);
-    const headers = Object.fromEntries(
-      Object.entries(this.spec.headers ?? {}).map(([name, value]) => [name.toLowerCase(), value]),
-    );
-    if (url.username || url.password) {
-      headers.authorization ??= `Basic ${Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64")}`;
-      [url.username, url.password] = ["", ""];
-    }
-    return { url, headers };
   }
 
   private async download(response: Response, url: URL, blobs: BlobStore, redirected: boolean): Promise<Snapshot> {

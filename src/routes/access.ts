@@ -67,7 +67,11 @@ export function requireManager(grant: Grant | undefined, id: string): void {
 
 /** It looks at the token alone, so a refusal says nothing of what exists. */
 export function enforce(rule: Rule, { grant, param }: Visit): void {
-  if (rule === "manager") requireManager(grant, param("id"));
+  if (rule === "entrance") return;
+  if (rule === "annotator") {
+    if (grant?.role !== "annotate") throw refusal(grant, "an annotate token");
+  } else if (grant?.role === "annotate") throw new LocusError("forbidden", "an annotate token works only at /-/tasks");
+  else if (rule === "manager") requireManager(grant, param("id"));
   else if (rule !== "anyone" && grant?.role !== "admin") throw refusal(grant, "an admin token");
   else if (rule === "owner" && grant?.resources) throw refusal(grant, "an admin token for all resources");
 }

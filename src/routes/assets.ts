@@ -59,7 +59,7 @@ async function sendAsset(visit: Visit): Promise<Response> {
 export const ASSET_ROUTE: Route = {
   method: "GET",
   path: "/-/ui/*",
-  rule: "anyone",
+  rule: "entrance",
   summary: "The scripts and styles of the browser pages",
   handle: sendAsset,
 };

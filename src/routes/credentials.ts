@@ -8,9 +8,10 @@ import { READ_PARAMETERS, readOptions } from "./parameters.ts";
 import { respond, sendJson } from "./replies.ts";
 import type { Route, Visit } from "./visit.ts";
 
-export const tokenView = ({ id, role, resources, label, createdAt, expiresAt }: Token) => ({
+export const tokenView = ({ id, role, queue, resources, label, createdAt, expiresAt }: Token) => ({
   id,
   role,
+  queue,
   resources,
   label,
   createdAt: isoTime(createdAt),

@@ -11,6 +11,8 @@ const BODIES = { ...requests };
 
 const WHO: Record<Rule, string> = {
   anyone: "Anyone may ask, and sees what their token, if any, allows.",
+  entrance: "Anyone may ask, even with an annotate token.",
+  annotator: "It needs an annotate token.",
   admin: "It needs an admin token.",
   manager: "It needs an admin token that covers the resource.",
   owner: "It needs an admin token for all resources.",
@@ -76,7 +78,7 @@ function operationOf(route: Route, operationId = nameOf(route), content?: object
     operationId,
     summary,
     description: WHO[rule],
-    security: rule === "anyone" ? [{}, { token: [] }] : [{ token: [] }],
+    security: rule === "anyone" || rule === "entrance" ? [{}, { token: [] }] : [{ token: [] }],
     parameters: [...segments, ...Object.entries(parameters).map(([name, about]) => queryParameter(name, about))],
     requestBody: requestBodyOf(route),
     responses: { [success.content ? "200" : "2XX"]: success, default: { $ref: "#/components/responses/Problem" } },

@@ -2,6 +2,7 @@ import type { Question } from "../gateway/question.ts";
 import { bufferSource } from "../model/bytes.ts";
 import { LocusError } from "../model/errors.ts";
 import { withParameters } from "../model/signatures.ts";
+import { requireManager } from "./access.ts";
 import { resolveTarget, signed, type Target, versionHeaders } from "./addresses.ts";
 import { sendDescription, sendPartDescription } from "./catalogue.ts";
 import { sendDiff, sendHistory } from "./changes.ts";
@@ -40,6 +41,8 @@ function nextPage({ site, search }: Visit, target: Target, offset: number): stri
 export async function sendValues(visit: Visit, target: Target, own?: HeaderValues): Promise<Response> {
   const { version, link } = target;
   const question = questionFor(visit, target);
+  // A web archive names its source, and may hold more than its page shows.
+  if (question.outputs[0] === "original" && version.format === "warc") requireManager(visit.grant, target.id);
   if (question.outputs[0] === "original" && !link) return sendOriginal(visit, target, own);
   const coding = wantedCoding(visit.header("accept-encoding"));
   const reply = await visit.site.gateway.read(version, question, { coding, signal: visit.signal }).catch((error) => {

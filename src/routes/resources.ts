@@ -37,6 +37,7 @@ export function resourceView(resource: Resource, basePath = "") {
     newest: glob?.newest,
     url: source.kind === "url" ? withoutCredentials(source.url) : undefined,
     hasHeaders: (source.kind === "url" && Object.keys(source.headers ?? {}).length > 0) || undefined,
+    capture: source.kind === "url" ? source.capture : undefined,
     hasPassword: password !== undefined || undefined,
     format: current?.format ?? format,
     settings,
@@ -52,7 +53,7 @@ export function resourceView(resource: Resource, basePath = "") {
   };
 }
 
-function sendResource(visit: Visit, resource: Resource, created = false): Response {
+export function sendResource(visit: Visit, resource: Resource, created = false): Response {
   const { basePath } = visit.site;
   const headers = {
     ...(created && { location: `${basePath}/${resource.id}` }),

@@ -79,11 +79,11 @@ export const SESSION_ROUTES: readonly Route[] = [
   {
     method: "GET",
     path: "/-/session",
-    rule: "anyone",
+    rule: "entrance",
     summary: "The caller's role; in a browser, the sign-in page",
     page: true,
     handle: async (visit) => sendJson(visit, sessionView(visit.grant)),
   },
-  { method: "POST", path: "/-/session", rule: "anyone", summary: "Sign a browser in", handle: signIn },
-  { method: "DELETE", path: "/-/session", rule: "anyone", summary: "Sign a browser out", handle: signOut },
+  { method: "POST", path: "/-/session", rule: "entrance", summary: "Sign a browser in", handle: signIn },
+  { method: "DELETE", path: "/-/session", rule: "entrance", summary: "Sign a browser out", handle: signOut },
 ];

@@ -1,5 +1,7 @@
+import { ANNOTATION_ROUTES } from "./annotation.ts";
 import { ASSET_ROUTE } from "./assets.ts";
 import { BATCH_ROUTE } from "./batch.ts";
+import { CAPTURE_ROUTES } from "./captures.ts";
 import { LIST_ROUTE } from "./catalogue.ts";
 import { CREDENTIAL_ROUTES } from "./credentials.ts";
 import { DRAFT_ROUTES } from "./drafts.ts";
@@ -8,6 +10,7 @@ import { MACHINE_ROUTES } from "./machines.ts";
 import { READ_ROUTE } from "./reading.ts";
 import { RESOURCE_ROUTES } from "./resources.ts";
 import { SEARCH_ROUTE } from "./search.ts";
+import { SEGMENT_ROUTES } from "./segments.ts";
 import { SESSION_ROUTES } from "./sessions.ts";
 import { VERSION_ROUTES } from "./versions.ts";
 import type { Route } from "./visit.ts";
@@ -24,6 +27,9 @@ export const ROUTES: readonly Route[] = [
   ...VERSION_ROUTES,
   ...CREDENTIAL_ROUTES,
   ...DRAFT_ROUTES,
+  ...CAPTURE_ROUTES,
+  ...SEGMENT_ROUTES,
+  ...ANNOTATION_ROUTES,
   ...SESSION_ROUTES,
   ...WRAPPER_ROUTES,
   ASSET_ROUTE,

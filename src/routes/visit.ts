@@ -1,6 +1,7 @@
 import type { Gateway } from "../gateway/gateway.ts";
 import type * as requests from "../gateway/requests.ts";
 import type { SearchIndex } from "../gateway/search-index.ts";
+import type { CaptureOptions } from "../harvest/capture/capture.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Grant, ServedResource } from "../model/resource.ts";
 import type { AnswerName } from "./answer-schemas.ts";
@@ -14,6 +15,7 @@ export interface Site {
   readonly gateway: Gateway;
   readonly searchIndex: SearchIndex;
   readonly limits: Limits;
+  readonly capturing: CaptureOptions;
   readonly release: string;
   /** Empty, or such as `/data`. */
   readonly basePath: string;
@@ -57,9 +59,10 @@ export interface Visit {
 
 /**
  * Who may use a route: `anyone`, though they see only what they may; any `admin`, likewise; an admin whose token
- * covers the route's `:id` (`manager`); or an admin of every resource (`owner`).
+ * covers the route's `:id` (`manager`); or an admin of every resource (`owner`). An `annotate` token is no
+ * `anyone`: it passes only `annotator`, and the `entrance` that a browser needs to sign in.
  */
-export type Rule = "anyone" | "admin" | "manager" | "owner";
+export type Rule = "entrance" | "anyone" | "annotator" | "admin" | "manager" | "owner";
 
 export interface Route {
   readonly method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";

@@ -10,10 +10,12 @@ const PAY = `name,pay\nAda,100\n${SECRET},200\n`;
 async function guarded() {
   const server = await startServer({ files: { "open.csv": "a\n1\n" } });
   await server.upload("pay.csv", PAY, { access: "private", meta: { title: SECRET } });
+  await server.app.registry.queues.save({ name: "work", instructions: "", labels: [], pages: [] });
   const token = async (body) => bearer((await server.admin("POST", "/-/tokens", body)).json().token);
   const callers = {
     anonymous: {},
     wrongToken: bearer("not-a-token"),
+    annotator: await token({ role: "annotate", queue: "work" }),
     otherReader: await token({ resources: ["open"] }),
     reader: await token({ resources: ["pay"] }),
     otherManager: await token({ role: "admin", resources: ["open"] }),
@@ -27,7 +29,9 @@ const OWNER = ["owner"];
 const MANAGERS = ["manager", ...OWNER];
 const ADMINS = ["otherManager", ...MANAGERS];
 const ANYONE = ["anonymous", "otherReader", "reader", ...ADMINS];
-const OUTSIDERS = ["anonymous", "wrongToken", "otherReader", "otherManager"];
+const ANNOTATOR = ["annotator"];
+const ENTRANTS = [...ANNOTATOR, ...ANYONE];
+const OUTSIDERS = ["anonymous", "wrongToken", "annotator", "otherReader", "otherManager"];
 
 /** Who gets past the door of each route, when it names `pay`. It is written out so that a new route must be thought about. */
 const ADMITTED = {
@@ -54,10 +58,29 @@ const ADMITTED = {
   "DELETE /-/resources/:id/tags/:tag": MANAGERS,
   "POST /-/resources/:id/preview": MANAGERS,
   "GET /-/resources/:id/progress": MANAGERS,
-  "GET /-/session": ANYONE,
-  "POST /-/session": ANYONE,
-  "DELETE /-/session": ANYONE,
-  "GET /-/ui/*": ANYONE,
+  "POST /-/resources/:id/capture": MANAGERS,
+  "GET /-/resources/:id/replay": ANYONE,
+  "GET /-/resources/:id/boxes": ANYONE,
+  "GET /-/resources/:id/sets": MANAGERS,
+  "GET /-/resources/:id/sets/:set": MANAGERS,
+  "PUT /-/resources/:id/sets/:set": MANAGERS,
+  "PATCH /-/resources/:id/sets/:set": MANAGERS,
+  "POST /-/resources/:id/sets/:set": MANAGERS,
+  "DELETE /-/resources/:id/sets/:set": MANAGERS,
+  "GET /-/resources/:id/score": MANAGERS,
+  "GET /-/resources/:id/agreement": MANAGERS,
+  "GET /-/queues": OWNER,
+  "GET /-/queues/:queue": OWNER,
+  "PUT /-/queues/:queue": OWNER,
+  "DELETE /-/queues/:queue": OWNER,
+  "GET /-/tasks": ANNOTATOR,
+  "PUT /-/tasks/:task": ANNOTATOR,
+  "GET /-/tasks/:task/screenshot": ANNOTATOR,
+  "GET /-/tasks/:task/boxes": ANNOTATOR,
+  "GET /-/session": ENTRANTS,
+  "POST /-/session": ENTRANTS,
+  "DELETE /-/session": ENTRANTS,
+  "GET /-/ui/*": ENTRANTS,
   "GET /-/wrappers": OWNER,
   "POST /-/wrappers": OWNER,
   "GET /-/wrappers/:id": OWNER,
