@@ -8,7 +8,7 @@ import { LocusError } from "../model/errors.ts";
 import type { Version } from "../model/resource.ts";
 import type { Registry } from "../registry/registry.ts";
 import { isLearned } from "../registry/wrappers.ts";
-import { outputNamed, outputNamed } from "../render/outputs.ts";
+import { outputNamed } from "../render/outputs.ts";
 import type { DiffQuestion, Selector } from "./change-lists.ts";
 import { describe } from "./description.ts";
 import { type DocumentRef, fileRef, keyPrefixOf } from "./document-ref.ts";
