@@ -134,5 +134,6 @@ export interface Description extends FileDescription {
   readonly version: string;
   readonly pinned: string;
   readonly readAt: string;
+  readonly capture?: { readonly difference: number; readonly flagged: boolean };
   readonly fault?: Fault;
 }

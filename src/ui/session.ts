@@ -3,7 +3,7 @@ import { useContext } from "preact/hooks";
 import { BASE } from "./api.ts";
 
 export interface Session {
-  readonly role: "read" | "admin" | null;
+  readonly role: "read" | "admin" | "annotate" | null;
   /** Left out, it covers them all. */
   readonly resources?: readonly string[];
 }
@@ -15,6 +15,8 @@ export const SessionContext = createContext<Session>({ role: null });
 export const useSession = (): Session => useContext(SessionContext);
 
 export const isAdmin = ({ role }: Session): boolean => role === "admin";
+
+export const isAnnotator = ({ role }: Session): boolean => role === "annotate";
 
 export const isOwner = (session: Session): boolean => isAdmin(session) && !session.resources;
 

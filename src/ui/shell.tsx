@@ -2,11 +2,11 @@ import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { BASE, request } from "./api.ts";
 import { useAction, useJson } from "./loading.ts";
 import { IS_EMBEDDED, type Location, useLocation } from "./location.ts";
-import { PAGES, type Page } from "./pages/list.ts";
+import { PAGES, type Page, TASKS_PAGE } from "./pages/list.ts";
 import { SignIn } from "./pages/sign-in.tsx";
 import { Icon } from "./parts/icon.tsx";
 import { Empty, ErrorNotice, Failure, Loading } from "./parts/states.tsx";
-import { SESSION_URL, type Session, SessionContext, useSession } from "./session.ts";
+import { isAnnotator, SESSION_URL, type Session, SessionContext, useSession } from "./session.ts";
 
 function Header({ page, here }: { page?: Page; here: Location }) {
   const session = useSession();
@@ -24,7 +24,7 @@ function Header({ page, here }: { page?: Page; here: Location }) {
         <span>Locus</span>
       </a>
       <nav aria-label="Main">
-        {PAGES.filter(({ menu, allows }) => menu && (allows?.(session) ?? true)).map((one) => (
+        {PAGES.filter(({ menu, allows }) => menu && (allows?.(session) ?? !isAnnotator(session))).map((one) => (
           <a key={one.menu?.path} href={BASE + one.menu?.path} aria-current={one === page ? "page" : undefined}>
             {one.menu?.label}
           </a>
@@ -58,7 +58,9 @@ function Content({ page, here }: { page?: Page; here: Location }) {
 export function Shell() {
   const here = useLocation();
   const session = useJson<Session>(SESSION_URL);
-  const page = PAGES.find(({ path }) => path.test(here.path));
+  // An annotate token may do one thing, so every address leads there.
+  const isConfined = session.data && isAnnotator(session.data) && here.path !== "/-/session";
+  const page = isConfined ? TASKS_PAGE : PAGES.find(({ path }) => path.test(here.path));
   const main = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
     main.current?.scrollTo(0, 0);

@@ -8,7 +8,7 @@ import { ErrorNotice } from "../parts/states.tsx";
 import { DropZone, type Progress, ProgressBar, registrationUrl, upload, whileIndexing } from "../parts/upload.tsx";
 import { readable, sizeText } from "../wording.ts";
 
-const WAYS = ["Upload", "URL", "Server path"] as const;
+const WAYS = ["Upload", "URL", "Web page", "Server path"] as const;
 
 function idFrom(source: string): string {
   const name = readable(source.split(/[?#]/)[0]).split(/[/\\]/).findLast(Boolean) ?? "";
@@ -52,7 +52,12 @@ export function AddFile() {
     await refuseTaken(id);
     if (way === "Upload" && file) await upload(id, file, setProgress, access);
     else {
-      const body = { id, access, [way === "URL" ? "url" : "path"]: source.trim() };
+      const body = {
+        id,
+        access,
+        [way === "Server path" ? "path" : "url"]: source.trim(),
+        capture: way === "Web page" || undefined,
+      };
       await whileIndexing(id, request(`${BASE}/-/resources`, { method: "POST", body }), setProgress);
     }
     navigate(`${BASE}/${id}`);
@@ -70,10 +75,14 @@ export function AddFile() {
             take={setFile}
           />
         )}
-        {way === "URL" && (
+        {(way === "URL" || way === "Web page") && (
           <Field
             label="URL"
-            hint="Locus fetches it again when it changes."
+            hint={
+              way === "URL"
+                ? "Locus fetches it again when it changes."
+                : "Locus opens it in a browser, and keeps it as it looks now."
+            }
             placeholder="https://"
             required
             value={source}

@@ -1,7 +1,11 @@
 import type { FunctionComponent } from "preact";
+import { QueuePage, Queues } from "../captures/queues.tsx";
+import { SetPage } from "../captures/set.tsx";
+import { Sets } from "../captures/sets.tsx";
+import { Tasks } from "../captures/tasks.tsx";
 import type { Location } from "../location.ts";
 import { ResourcePage } from "../resource/page.tsx";
-import { isAdmin, isOwner, type Session } from "../session.ts";
+import { isAdmin, isAnnotator, isOwner, type Session } from "../session.ts";
 import { AddFile } from "./add-file.tsx";
 import { Files } from "./files.tsx";
 import { Links } from "./links.tsx";
@@ -26,12 +30,19 @@ export interface Page {
   readonly allows?: (session: Session) => boolean;
 }
 
+export const TASKS_PAGE: Page = { path: /^\/-\/tasks$/, View: Tasks, allows: isAnnotator };
+
 /** Every page. The first that fits an address shows it. */
 export const PAGES: readonly Page[] = [
   { path: /^\/$/, View: Files, menu: { label: "Files", path: "/" } },
   { path: /^\/-\/search$/, View: Search, menu: { label: "Search", path: "/-/search" } },
   { path: /^\/-\/links$/, View: Links, menu: { label: "Links", path: "/-/links" }, allows: isAdmin },
   { path: /^\/-\/tokens$/, View: Tokens, menu: { label: "Tokens", path: "/-/tokens" }, allows: isOwner },
+  { path: /^\/-\/queues$/, View: Queues, menu: { label: "Queues", path: "/-/queues" }, allows: isOwner },
+  { path: /^\/-\/queues\/([^/]+)$/, View: QueuePage, allows: isOwner },
+  TASKS_PAGE,
+  { path: /^\/-\/resources\/([^/]+)\/sets$/, View: Sets, allows: isAdmin },
+  { path: /^\/-\/resources\/([^/]+)\/sets\/([^/]+)$/, View: SetPage, allows: isAdmin },
   { path: /^\/-\/session$/, View: SignIn },
   { path: /^\/-\/resources$/, View: AddFile, allows: isAdmin },
   { path: /^\/-\/resources\/([^/]+)$/, View: Settings, allows: isAdmin },

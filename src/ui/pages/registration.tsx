@@ -15,6 +15,7 @@ export interface Registration {
   readonly glob?: string;
   readonly path?: string;
   readonly url?: string;
+  readonly capture?: boolean;
   readonly format?: string;
   readonly size?: number;
   readonly version?: string;

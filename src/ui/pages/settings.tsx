@@ -96,6 +96,26 @@ function Access(editing: Editing) {
   );
 }
 
+function Capturing({ registration: { id, capture, format } }: Editing) {
+  const action = useAction();
+  if (!capture && format !== "warc") return null;
+  const start = () =>
+    request(`${registrationUrl(id)}/capture`, { method: "POST" }).then(() => navigate(`${BASE}/${id}`));
+  const about = capture
+    ? "Load the page as it is now, as a new version."
+    : "Load the archive's page in a browser, with no network, as a new version.";
+  return (
+    <Card title="Capture" about={about}>
+      <ErrorNotice error={action.error} />
+      <div class="actions">
+        <button type="button" disabled={action.busy} onClick={() => action.run(start)}>
+          {action.busy ? "Capturing…" : capture ? "Capture again" : "Render the archive"}
+        </button>
+      </div>
+    </Card>
+  );
+}
+
 const Removal = ({ id }: { id: string }): ComponentChildren => (
   <Card title="Remove" about="All its versions go, and every link to it stops working.">
     <div class="actions">
@@ -131,6 +151,7 @@ export function Settings({ parts: [id] }: PageProps) {
             <>
               <FaultNotice fault={registration.fault} />
               <Source {...editing} />
+              <Capturing {...editing} />
               <ReadingSettings {...editing} />
               <Details {...editing} />
               <Access {...editing} />

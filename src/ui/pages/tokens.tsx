@@ -18,6 +18,7 @@ interface Token {
   readonly id: string;
   readonly role: string;
   readonly label: string;
+  readonly queue?: string;
   readonly resources?: readonly string[];
   readonly createdAt: string;
   readonly expiresAt?: string;
@@ -65,12 +66,12 @@ function NewToken({ made }: { made: () => void }) {
 
 export function Tokens() {
   const list = useJson<{ tokens: Token[] }>(TOKENS_URL);
-  const rowOf = ({ id, role, label, resources, createdAt, expiresAt }: Token) => (
+  const rowOf = ({ id, role, label, queue, resources, createdAt, expiresAt }: Token) => (
     <li key={id}>
       <div class="row-main">
         <strong>{label || id}</strong>
         <small>
-          {resources?.join(", ") ?? "All files"} · made {dayText(createdAt)}
+          {queue ? `Queue ${queue}` : (resources?.join(", ") ?? "All files")} · made {dayText(createdAt)}
           {expiresAt && ` · ${Date.parse(expiresAt) < Date.now() ? "expired" : "expires"} ${timeText(expiresAt)}`}
         </small>
       </div>

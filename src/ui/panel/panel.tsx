@@ -89,6 +89,7 @@ export function Panel({ place, versions }: { place: Place; versions: number }) {
   const gives = !hasSelection || isReshaped(address) || isDiff ? "document" : isOne ? "value" : "values";
   const name = [resource.id, ...(readable(address.path ?? "").match(/[\p{L}\p{N}]+/gu) ?? [])].join("-").slice(0, 100);
   const formats = section === "pictures" ? ["zip", "json", "xml"] : DATA_FORMATS;
+  const isArchive = resource.format === "warc";
   const citation = citationOf(place, links);
   const frame = `<iframe src="${withQuery(links.lasting, { embed: "" }).replaceAll("&", "&amp;")}" width="640" height="360"></iframe>`;
   return (
@@ -137,7 +138,12 @@ export function Panel({ place, versions }: { place: Place; versions: number }) {
           </Section>
         )}
         <Section title="Download" open>
-          <Downloads url={content} fileUrl={`${file.uri}/`} name={name} formats={[...formats, "original"]} />
+          <Downloads
+            url={content}
+            fileUrl={`${file.uri}/`}
+            name={name}
+            formats={isArchive && !manages(session, resource.id) ? formats : [...formats, "original"]}
+          />
         </Section>
         <Section title="Use in code" open>
           <Snippets url={isDiff ? links.pinned : location.origin + address.url} {...{ isPrivate, gives, isTable }} />

@@ -35,7 +35,7 @@ export const Icon = ({ name }: { name: IconName }) => (
 const FORMATS_BY_ICON: [IconName, string][] = [
   ["document", "docx doc odt pdf text markdown"],
   ["tree", "xml json jsonl"],
-  ["page", "html"],
+  ["page", "html warc"],
   ["folder", "zip"],
 ];
 

@@ -43,7 +43,7 @@ export interface Place {
   readonly found: Loaded<Found>;
 }
 
-export const TREE_FORMATS = ["xml", "html", "json", "jsonl"];
+export const TREE_FORMATS = ["xml", "html", "warc", "json", "jsonl"];
 
 export const isTreePath = ({ file, section }: Pick<Place, "file" | "section">): boolean =>
   TREE_FORMATS.includes(file.format) && section === undefined;

@@ -36,7 +36,8 @@ export function usePlace(address: Address): Omit<Loaded<Place>, "last"> {
   const file = inner && !member.error ? member.data : resource;
   const path = member.data && inner ? whole.slice(inner.length) : whole;
   const [head] = path.split("/");
-  const section = file && head !== "content" && Object.hasOwn(file.links, head) ? head : undefined;
+  const linked = head === "regions" ? "blocks" : head;
+  const section = file && head !== "content" && Object.hasOwn(file.links, linked) ? head : undefined;
 
   const asks = file && selects({ ...address, path }) && !isReshaped(address) && !address.query.has("diff");
   const nodes = file && isTreePath({ file, section }) ? "brief" : undefined;

@@ -2,6 +2,7 @@ import type { FunctionComponent } from "preact";
 import type { FileDescription } from "../api.ts";
 import type { Place } from "../resource/place.ts";
 import { reshapedViewer, valuesViewer } from "./answer.tsx";
+import { captureViewer } from "./capture.tsx";
 import { changesViewer } from "./changes.tsx";
 import { documentViewer } from "./document.tsx";
 import { membersViewer } from "./members.tsx";
@@ -24,6 +25,7 @@ export interface Viewer {
 export const VIEWERS: readonly Viewer[] = [
   changesViewer,
   reshapedViewer,
+  captureViewer,
   pdfViewer,
   documentViewer,
   webPageViewer,

@@ -10,6 +10,7 @@ const TYPING_MS = 200;
 const HINTS: Record<string, string> = {
   xml: 'XPath, such as //item[@id="7"]',
   html: "A CSS selector or an XPath",
+  warc: "A CSS selector or an XPath",
 };
 const JSON_HINT = "A JSON Pointer, or JSONPath such as $..name";
 
@@ -29,7 +30,7 @@ function urlFor(place: Place, text: string): string {
   if (text === "") return uri;
   if (!isMarkup(place))
     return `${uri}/${text.startsWith("$") ? encoded(text).replaceAll("/", "%2F") : encoded(text.replace(/^\//, ""))}`;
-  if (format === "html" && !/^(\/|\(|[a-z-]+\()/.test(text)) return withQuery(`${uri}/`, { css: text });
+  if (format !== "xml" && !/^(\/|\(|[a-z-]+\()/.test(text)) return withQuery(`${uri}/`, { css: text });
   // A browser would drop dot segments, and a first step may be the name of a section such as `tables`.
   const isPlain =
     text.startsWith("/") && !/\/\.\.?(\/|$)/.test(text) && !Object.hasOwn(place.file.links, text.split("/")[1]);

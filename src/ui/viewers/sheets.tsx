@@ -128,7 +128,9 @@ function View({ place }: { place: Place }) {
 export const sheetsViewer: Viewer = {
   shows: ({ file: { counts, format }, section }) =>
     Boolean(counts.tables) &&
-    (section === "tables" || section === "names" || (!section && counts.text === undefined && format !== "html")),
+    (section === "tables" ||
+      section === "names" ||
+      (!section && counts.text === undefined && format !== "html" && format !== "warc")),
   View,
   tab: { label: "Tables", home: "tables/1", offered: ({ counts }) => Boolean(counts.tables) },
 };

@@ -77,8 +77,11 @@ function View({ place }: { place: Place }) {
   );
 }
 
+/** A capture has its screenshot and its replay in place of this. */
+const isPlainPage = ({ format, links }: Place["file"]) => format === "html" || (format === "warc" && !links.screenshot);
+
 export const webPageViewer: Viewer = {
-  shows: (place) => place.file.format === "html" && isTreePath(place),
+  shows: (place) => isPlainPage(place.file) && isTreePath(place),
   View,
-  tab: { label: "Page", offered: ({ format }) => format === "html" },
+  tab: { label: "Page", offered: isPlainPage },
 };

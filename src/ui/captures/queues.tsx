@@ -1,0 +1,169 @@
+import { useState } from "preact/hooks";
+import type { Queue } from "../../model/segmentation.ts";
+import { BASE, request, requestJson } from "../api.ts";
+import { useAction, useJson } from "../loading.ts";
+import { absolute, navigate } from "../location.ts";
+import type { PageProps } from "../pages/list.ts";
+import { ConfirmButton } from "../parts/confirm.tsx";
+import { CopyField } from "../parts/copy.tsx";
+import { Field, Form } from "../parts/fields.tsx";
+import { Card, Titled } from "../parts/layout.tsx";
+import { Awaited, ErrorNotice, Notice } from "../parts/states.tsx";
+import { countText } from "../wording.ts";
+import { StatusChip, setsUrl } from "./set.tsx";
+import { NAME_PATTERN, type SetSummary } from "./sets.tsx";
+
+const QUEUES_URL = `${BASE}/-/queues`;
+
+interface Annotator {
+  readonly token: string;
+  readonly label: string;
+  readonly done: number;
+  readonly f1?: number;
+  readonly sets: readonly (SetSummary & { readonly page: string; readonly f1?: number })[];
+}
+
+function NewQueue({ taken }: { taken: readonly string[] }) {
+  const [name, setName] = useState("");
+  const [ids, setIds] = useState("");
+  const [labels, setLabels] = useState("");
+  const [instructions, setInstructions] = useState("");
+  const action = useAction();
+  async function create() {
+    if (taken.includes(name)) throw new Error(`there is a queue called '${name}'; choose another name`);
+    const pages = (ids.match(/[^\s,]+/g) ?? []).map((one) => one.split("=")).map(([id, answer]) => ({ id, answer }));
+    const body = { pages, instructions, labels: labels.split(",").flatMap((label) => label.trim() || []) };
+    await request(`${QUEUES_URL}/${name}`, { method: "PUT", body });
+    navigate(`${QUEUES_URL}/${name}`);
+  }
+  return (
+    <Card title="New queue">
+      <Form submit={() => action.run(create)}>
+        <div class="fields">
+          <Field label="Name" required pattern={NAME_PATTERN} value={name} set={setName} />
+          <Field label="Labels" placeholder="Any, or header, menu, text" value={labels} set={setLabels} />
+        </div>
+        <Field
+          label="Pages"
+          hint="Ids of captured pages. Write id=set for one whose answer is known."
+          required
+          value={ids}
+          set={setIds}
+        />
+        <Field label="Instructions" value={instructions} set={setInstructions} />
+        <ErrorNotice error={action.error} />
+        <div class="actions">
+          <button type="submit" class="primary" disabled={action.busy}>
+            Create the queue
+          </button>
+        </div>
+      </Form>
+    </Card>
+  );
+}
+
+export function Queues() {
+  const list = useJson<{ queues: { name: string; count: number }[] }>(QUEUES_URL);
+  return (
+    <Titled title="Queues" about="A queue hands captured pages to people who divide them into segments.">
+      <Awaited of={list}>
+        {({ queues }) => (
+          <>
+            {queues.length > 0 && (
+              <ul class="rows">
+                {queues.map(({ name, count }) => (
+                  <li key={name}>
+                    <div class="row-main">
+                      <a href={`${QUEUES_URL}/${name}`}>{name}</a>
+                      <small>{countText(count, "page")}</small>
+                    </div>
+                    <ConfirmButton
+                      label="Remove"
+                      question={`Remove ${name}?`}
+                      act={() => request(`${QUEUES_URL}/${name}`, { method: "DELETE" }).then(list.reload)}
+                    >
+                      Its tokens are revoked. The sets that they drew stay with their pages.
+                    </ConfirmButton>
+                  </li>
+                ))}
+              </ul>
+            )}
+            <NewQueue taken={queues.map(({ name }) => name)} />
+          </>
+        )}
+      </Awaited>
+    </Titled>
+  );
+}
+
+function Invitation({ queue, made }: { queue: string; made: () => void }) {
+  const [label, setLabel] = useState("");
+  const [secret, setSecret] = useState<string>();
+  const action = useAction();
+  async function create() {
+    const body = { role: "annotate", queue, label };
+    setSecret((await requestJson<{ token: string }>(`${BASE}/-/tokens`, { method: "POST", body })).token);
+    setLabel("");
+    made();
+  }
+  return (
+    <Card
+      title="Add an annotator"
+      about={`They sign in at ${absolute(`${BASE}/-/tasks`)} with a token that can do nothing else.`}
+    >
+      <Form class="inline-fields" submit={() => action.run(create)}>
+        <Field label="Annotator" required value={label} set={setLabel} />
+        <button type="submit" class="primary" disabled={action.busy}>
+          Create the token
+        </button>
+      </Form>
+      <ErrorNotice error={action.error} />
+      {secret && (
+        <Notice tone="good">
+          Copy the token now. It is not shown again.
+          <CopyField text={secret} what="The new token" />
+        </Notice>
+      )}
+    </Card>
+  );
+}
+
+const Work = ({ token, label, done, f1, sets, total }: Annotator & { total: number }) => (
+  <Card
+    title={label || token}
+    about={`${done} of ${total} done${f1 === undefined ? "" : ` · F1 ${f1.toFixed(2)} on known answers`}`}
+  >
+    {sets.length > 0 && (
+      <ul class="rows">
+        {sets.map(({ page, name, status, count, f1: own }) => (
+          <li key={page}>
+            <div class="row-main">
+              <a href={`${setsUrl(page)}/${name}`}>{page}</a>
+              <small>{countText(count, "segment") + (own === undefined ? "" : ` · F1 ${own.toFixed(2)}`)}</small>
+            </div>
+            <StatusChip status={status} />
+          </li>
+        ))}
+      </ul>
+    )}
+  </Card>
+);
+
+export function QueuePage({ parts: [name] }: PageProps) {
+  const report = useJson<Queue & { annotators: Annotator[] }>(`${QUEUES_URL}/${name}`);
+  return (
+    <Awaited of={report}>
+      {({ pages, annotators }) => (
+        <Titled
+          title={name}
+          about={`${countText(pages.length, "page")}, ${pages.filter(({ answer }) => answer).length} with a known answer`}
+        >
+          {annotators.map((one) => (
+            <Work key={one.token} {...one} total={pages.length} />
+          ))}
+          <Invitation queue={name} made={report.reload} />
+        </Titled>
+      )}
+    </Awaited>
+  );
+}
