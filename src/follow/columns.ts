@@ -1,7 +1,8 @@
+import { groupBy } from "../model/groups.ts";
 import { hashText } from "../model/hash.ts";
 import { AFTER, BEFORE, type Both, both, SURE, SURE_IN_PLACE, UNSURE } from "./comparison.ts";
 import type { Grid } from "./grid.ts";
-import { groupBy, spread, tally } from "./hash-joins.ts";
+import { spread, tally } from "./hash-joins.ts";
 import { match } from "./match.ts";
 import { type Matches, NONE } from "./matching.ts";
 import { folded, kinOf } from "./spelling.ts";

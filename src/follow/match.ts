@@ -1,6 +1,7 @@
+import { groupBy } from "../model/groups.ts";
 import { AFTER, BEFORE, type Both, both, type Comparison, type Print, SURE, UNLIKELY } from "./comparison.ts";
 import { weighPlaces } from "./gaps.ts";
-import { groupBy, joinUnique, tally } from "./hash-joins.ts";
+import { joinUnique, tally } from "./hash-joins.ts";
 import { Matches, MOST_CANDIDATES, NONE, partnerOf } from "./matching.ts";
 
 const MOST_PAIRS_WEIGHED = 2500;

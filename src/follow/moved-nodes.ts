@@ -1,6 +1,7 @@
+import { groupBy } from "../model/groups.ts";
 import type { NodeId, Tree } from "../model/tree.ts";
 import { AFTER, BEFORE, type Both, both, type Comparison, type Side } from "./comparison.ts";
-import { groupBy, tally } from "./hash-joins.ts";
+import { tally } from "./hash-joins.ts";
 import { match } from "./match.ts";
 import { NONE } from "./matching.ts";
 import type { NodeLinks } from "./node-links.ts";

@@ -1,5 +1,5 @@
+import { groupBy } from "../model/groups.ts";
 import { type Both, both, UNSURE } from "./comparison.ts";
-import { groupBy } from "./hash-joins.ts";
 import { match } from "./match.ts";
 import type { Matches } from "./matching.ts";
 import type { NodeList } from "./node-lists.ts";

@@ -1,9 +1,9 @@
 import type { Document } from "../model/document.ts";
+import { groupBy } from "../model/groups.ts";
 import { eachRow } from "../model/table.ts";
 import { isFigure } from "../query/key-columns.ts";
 import { wholeOf } from "../query/layout.ts";
 import { AFTER, BEFORE } from "./comparison.ts";
-import { groupBy } from "./hash-joins.ts";
 import { MOST_CANDIDATES, NONE, partnerOf } from "./matching.ts";
 import type { Pair } from "./pair.ts";
 import { spelling } from "./spelling.ts";

@@ -1,9 +1,10 @@
 import { constants } from "node:buffer";
 import { type ByteSink, bufferSource, sliceOf } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
+import { once } from "../../model/once.ts";
 import type { Input, Reader } from "../../model/reader.ts";
 import { decodeChunks } from "../containers/encoding.ts";
-import { describe, encodingOf, NODES_PART, type NodesSummary, once, openNodes } from "../markup/indexed-file.ts";
+import { describe, encodingOf, NODES_PART, type NodesSummary, openNodes } from "../markup/indexed-file.ts";
 import { declaredCharset } from "./charset.ts";
 import { buildTables, openTables, type TablesSummary } from "./tables.ts";
 

@@ -1,10 +1,10 @@
 import type { Area } from "../../model/area.ts";
 import type { ByteSink, ByteSource } from "../../model/bytes.ts";
 import { type ErrorCode, LocusError } from "../../model/errors.ts";
+import { once } from "../../model/once.ts";
 import type { Index } from "../../model/reader.ts";
 import type { Cell, Row, Table, TableEntry } from "../../model/table.ts";
 import type { NodeId } from "../../model/tree.ts";
-import { once } from "../markup/indexed-file.ts";
 import { ANY_DEPTH, NodeTests } from "../markup/node-tests.ts";
 import { type Nodes, ROOT } from "../markup/nodes.ts";
 import { scan } from "../markup/search.ts";

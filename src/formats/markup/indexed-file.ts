@@ -67,15 +67,6 @@ export const describe = ({ encoding, warnings }: NodesSummary): Pick<Document, "
   warnings,
 });
 
-/** Runs `load` on first use and keeps what it gives. A failure is not kept. */
-export function once<Loaded>(load: () => Promise<Loaded>): () => Promise<Loaded> {
-  let loaded: Loaded | undefined;
-  return async () => {
-    loaded ??= await load();
-    return loaded;
-  };
-}
-
 const DECLARATION_BYTES = 1024;
 
 export const xmlDeclaredEncoding = (bytes: ByteSource): string | undefined =>

@@ -1,8 +1,9 @@
+import { groupBy } from "../../model/groups.ts";
 import { around, type Box, sharedHeight, widthOf } from "./box.ts";
 import { logicalOrder } from "./characters.ts";
 import { ASCENT, type Glyph } from "./glyphs.ts";
 import { asRead } from "./lettering.ts";
-import { groupBy, runsOf } from "./tallies.ts";
+import { runsOf } from "./tallies.ts";
 
 export interface Word extends Box {
   /** From left to right, whatever the script. */

@@ -1,10 +1,10 @@
 import { bufferSource } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
+import { once } from "../../model/once.ts";
 import type { Input, Reader } from "../../model/reader.ts";
 import type { Screen } from "../../model/screen.ts";
 import type { Tree } from "../../model/tree.ts";
 import { reader as html } from "../html/reader.ts";
-import { once } from "../markup/indexed-file.ts";
 import type { Layout } from "./layout.ts";
 import type { CaptureSummary } from "./parts.ts";
 import { bestFitting } from "./regions.ts";

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { ByteSink } from "../../model/bytes.ts";
 import { type Content, type Document, PROSE_KINDS } from "../../model/document.ts";
+import { once } from "../../model/once.ts";
 import type { Prose } from "../../model/prose.ts";
 import type { Input, Reader } from "../../model/reader.ts";
 import { type Attachment, AttachmentWriter, filesIn, picturesIn } from "../workbook/attachments.ts";
@@ -31,11 +32,6 @@ async function copyFiles(file: WordFile, store: Store, out: ByteSink): Promise<A
     await writer.add(name, embedded.content);
   }
   return writer.list;
-}
-
-function once<Result>(make: () => Result): () => Promise<Result> {
-  let made: Result | undefined;
-  return async () => (made ??= make());
 }
 
 function proseIn(store: Store): Content {

@@ -1,4 +1,5 @@
 import type { Document } from "../../model/document.ts";
+import { once } from "../../model/once.ts";
 import type { Input } from "../../model/reader.ts";
 import type { Table } from "../../model/table.ts";
 import { type Attachment, filesIn, picturesIn } from "./attachments.ts";
@@ -8,18 +9,6 @@ import { retainedBy } from "./stored-table.ts";
 export interface Sheet {
   readonly name: string;
   readonly hidden: boolean;
-}
-
-/** The same promise on every call, unless it fails: a worker may have been busy. */
-function once<T>(load: () => Promise<T>): () => Promise<T> {
-  let loading: Promise<T> | undefined;
-  return () => {
-    loading ??= load().catch((error: unknown) => {
-      loading = undefined;
-      throw error;
-    });
-    return loading;
-  };
 }
 
 /** What a workbook's reader supplies. It also builds the parts `pictures` and `files`, each a list of attachments. */

@@ -1,3 +1,4 @@
+import { once } from "../../model/once.ts";
 import type { Reader } from "../../model/reader.ts";
 import { UTF8_PART } from "../containers/encoding.ts";
 import {
@@ -6,7 +7,6 @@ import {
   encodingOf,
   NODES_PART,
   type NodesSummary,
-  once,
   openNodes,
   utf8Text,
   xmlDeclaredEncoding,

@@ -1,5 +1,6 @@
+import { groupBy } from "../../../model/groups.ts";
 import { around, type Box, middleX, sharedWidth, widthOf } from "../box.ts";
-import { countOf, groupBy, runsOf, shareOf } from "../tallies.ts";
+import { countOf, runsOf, shareOf } from "../tallies.ts";
 import { type Chunk, type ChunkedLine, chunkOf, passesLine } from "./sheet.ts";
 import { isFigure } from "./wording.ts";
 

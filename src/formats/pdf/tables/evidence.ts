@@ -1,7 +1,8 @@
+import { groupBy } from "../../../model/groups.ts";
 import type { Fill } from "../artwork.ts";
 import { isProse } from "../blocks.ts";
 import { around, type Box, heightOf, holdsMiddle, middleX, sharedWidth, touches, widthOf } from "../box.ts";
-import { countOf, groupBy, median, shareOf } from "../tallies.ts";
+import { countOf, median, shareOf } from "../tallies.ts";
 import { type TableCell, textOfCell } from "./cells.ts";
 import type { Sheet } from "./sheet.ts";
 import { isAmount, isFigure, isMarker } from "./wording.ts";

@@ -1,6 +1,7 @@
+import { groupBy } from "../../../model/groups.ts";
 import { around, type Box, heightOf, holdsMiddle, middleX, sharedWidth, touches, widthOf } from "../box.ts";
 import type { Rules } from "../rules.ts";
-import { countOf, groupBy, runsOf } from "../tallies.ts";
+import { countOf, runsOf } from "../tallies.ts";
 import { linesOf, type Word } from "../words.ts";
 import { type ChunkedLine, chunked, passesLine, type Sheet } from "./sheet.ts";
 import { isCaption } from "./wording.ts";
