@@ -15,6 +15,8 @@ const PROSE = names("p pre blockquote figure img h1 h2 h3 h4 h5 h6 dl label butt
 const SMALLEST = { width: 120, height: 28, size: 12_000 };
 /** What is no higher than this is a bar, whose items belong together. */
 const BAR_HEIGHT = 90;
+/** The most that a line or two takes, a row of a list, and a wide card. */
+const [LINE_HEIGHT, ROW_HEIGHT, CARD_HEIGHT] = [60, 130, 250];
 /** A smaller box with a background or border of its own is a card, whatever is in it. */
 const CARD_SIZE = 170_000;
 /** Space separates where it is this many times the text's size. */
@@ -51,7 +53,7 @@ const isBeside = (a: Rectangle, b: Rectangle) =>
   Math.min(a[1] + a[3], b[1] + b[3]) - Math.max(a[1], b[1]) > Math.min(a[3], b[3]) / 2 && shareIn(a, b) < 0.2;
 
 function isHeading(visual: Visual): boolean {
-  return visual.ink[3] <= BAR_HEIGHT + 40 && chainOf(visual).some(({ node }) => /^h[1-6]$/.test(node.name));
+  return visual.ink[3] <= ROW_HEIGHT && chainOf(visual).some(({ node }) => /^h[1-6]$/.test(node.name));
 }
 
 const holdsBlocks = (visual: Visual) => coreOf(visual).children.some(({ node }) => !isInline(node));
@@ -67,24 +69,44 @@ function isDataTable(visual: Visual): boolean {
   );
 }
 
-/** Many low rows, one like the next: a menu, a list of results, a thread. */
+/** Many low rows, one like the next: a menu, a list of results, an inbox. */
 function isList({ children }: Visual): boolean {
   const alike = children.filter(({ node }) => node.name === children.at(-1)?.node.name);
-  return alike.length >= 3 && children.every((child) => extentOf(child)[3] <= BAR_HEIGHT - 30);
+  if (alike.length >= 3 && children.every((child) => extentOf(child)[3] <= LINE_HEIGHT)) return true;
+  const isRow = (child: Visual) => child.ink[3] <= ROW_HEIGHT && !chainOf(child).some(isBoxed);
+  return alike.length >= 5 && children.every(isRow) && alike.every((one) => boxOf(one)[0] === boxOf(alike[0])[0]);
+}
+
+/** A low strip, unless it is made of bands or of cards. */
+function isBar(core: Visual, [, , width]: Rectangle): boolean {
+  const isPart = (child: Visual) =>
+    chainOf(child).some(isBoxed) && (extentOf(child)[2] > width * 0.9 || extentOf(child)[3] > LINE_HEIGHT);
+  return core.ink[3] <= BAR_HEIGHT && !core.children.some(isPart);
+}
+
+/** A box of its own that is small, or low and simple, with no other boxes to speak of in it. */
+function isCard(visual: Visual, core: Visual, extent: Rectangle): boolean {
+  const boxes = core.children.filter((child) => chainOf(child).some(isBoxed) && holdsBlocks(child));
+  if (!chainOf(visual).some(isBoxed) || boxes.length >= 2) return false;
+  if (sizeOf(extent) <= CARD_SIZE) return extent[3] < 3 * extent[2];
+  return boxes.length === 0 && core.children.length <= 2 && core.ink[3] <= CARD_HEIGHT;
 }
 
 function isWhole(visual: Visual): boolean {
-  const [core, extent] = [coreOf(visual), extentOf(visual)];
-  if (core.children.length === 0 || isDataTable(core) || isList(core)) return true;
-  if (chainOf(visual).some(({ node }) => PROSE.has(node.name) && !isInline(node))) return true;
-  if (
-    core.ink[3] <= BAR_HEIGHT &&
-    !core.children.some((child) => extentOf(child)[2] > extent[2] * 0.9 && isBoxed(child))
-  )
-    return core.children.every((child) => extentOf(child)[3] <= BAR_HEIGHT - 30 || !chainOf(child).some(isBoxed));
-  const boxes = core.children.filter((child) => chainOf(child).some(isBoxed) && holdsBlocks(child));
-  if (chainOf(visual).some(({ node }) => node.name === "form") && sizeOf(extent) < 4 * CARD_SIZE) return true;
-  return chainOf(visual).some(isBoxed) && sizeOf(extent) <= CARD_SIZE && boxes.length < 2 && extent[3] < 3 * extent[2];
+  const [chain, core, extent] = [chainOf(visual), coreOf(visual), extentOf(visual)];
+  if (core.children.length === 0 || isDataTable(core) || isList(core) || isBar(core, extent)) return true;
+  if (chain.some(({ node }) => PROSE.has(node.name) && !isInline(node))) return true;
+  // Some sites put the whole page in a form.
+  if (chain.some(({ node }) => node.name === "form") && sizeOf(extent) < 4 * CARD_SIZE) return true;
+  return isCard(visual, core, extent);
+}
+
+/** A picture beside its text is one thing. */
+function isIllustrated([one, other, ...more]: readonly Run[]): boolean {
+  const isPicture = (run: Run) =>
+    run.length === 1 && isElement(coreOf(run[0]).node) && coreOf(run[0]).children.length === 0;
+  if (!other || more.length > 0 || isPicture(one) === isPicture(other)) return false;
+  return isBeside(around(one.map(extentOf)), around(other.map(extentOf)));
 }
 
 class Segmenter {
@@ -114,12 +136,17 @@ class Segmenter {
       flow.push(child);
     }
     endFlow();
-    return runs.length > 1 ? runs : [[visual]];
+    return runs.length > 1 && !isIllustrated(runs) ? runs : [[visual]];
   }
 
   private isUnder(titles: readonly Visual[], child: Visual): boolean {
     const [above, below] = [around(titles.map(boxOf)), boxOf(child)];
-    return below[2] > above[2] * 0.6 && below[1] - (above[1] + above[3]) < 40 && !titles.some(isBoxed);
+    return (
+      below[2] > above[2] * 0.6 &&
+      below[1] - (above[1] + above[3]) < 40 &&
+      !titles.some(isBoxed) &&
+      child.node.name !== "nav"
+    );
   }
 
   private standsAlone(child: Visual, parent: Visual, at: number): boolean {
@@ -136,9 +163,7 @@ class Segmenter {
   }
 
   private isColumn(child: Visual, siblings: readonly Visual[], at: number): boolean {
-    const isTall = (one: Visual) =>
-      isElement(one.node) && boxOf(one)[2] >= SMALLEST.width && one.ink[3] > BAR_HEIGHT - 30;
-    // A picture beside its text is one thing.
+    const isTall = (one: Visual) => isElement(one.node) && boxOf(one)[2] >= SMALLEST.width && one.ink[3] > LINE_HEIGHT;
     const hasText = (one: Visual) => coreOf(one).children.length > 0;
     const neighbours = [siblings[at - 1], siblings[at + 1]].filter((one) => one && isTall(one) && hasText(one));
     return isTall(child) && hasText(child) && neighbours.some((one) => isBeside(boxOf(child), boxOf(one)));

@@ -38,6 +38,7 @@ declare const document: DomNode & {
   body: DomNode | null;
   doctype: object | null;
   baseURI: string;
+  querySelectorAll(selector: string): ArrayLike<DomNode>;
   fonts: { ready: Promise<unknown> };
   createRange(): { selectNodeContents(node: DomNode): void; getBoundingClientRect(): Edges };
   getAnimations(): { finish(): void; cancel(): void }[];
@@ -69,6 +70,13 @@ export async function scrollTo(top: number): Promise<{ width: number; height: nu
     width: Math.max(documentElement.scrollWidth, body?.scrollWidth ?? 0),
     height: Math.max(documentElement.scrollHeight, body?.scrollHeight ?? 0),
   };
+}
+
+/** What a page lays out only when it is in view would be blank in a screenshot of the whole. */
+export function layOutAll(): void {
+  const all = document.querySelectorAll("*");
+  const lazy = Array.prototype.filter.call(all, (one) => window.getComputedStyle(one).contentVisibility === "auto");
+  for (const { style } of lazy) style.cssText += ";content-visibility:visible!important;contain:content";
 }
 
 /** Stops timers and animations, so that the DOM and the screenshot show one moment. */

@@ -2,7 +2,7 @@ import type { Frame, Page } from "playwright-core";
 import { LARGEST_PAGE } from "../../formats/warc/pixels.ts";
 import type { RenderedNode } from "../../formats/warc/rendering.ts";
 import { LocusError } from "../../model/errors.ts";
-import { freeze, type Placing, readDom, scrollTo } from "./in-page.ts";
+import { freeze, layOutAll, type Placing, readDom, scrollTo } from "./in-page.ts";
 import type { Traffic } from "./traffic.ts";
 
 export const VIEWPORT = { width: 1366, height: 768 };
@@ -22,6 +22,7 @@ export interface Size {
 export async function unfold(page: Page, traffic: Traffic, warnings: string[]): Promise<Size> {
   // A request that never ends is waited for once, and not at every step.
   const settles = await traffic.quiet(SETTLE_MS);
+  await page.evaluate(layOutAll);
   let { height } = await page.evaluate(scrollTo, 0);
   for (let top = VIEWPORT.height; top < Math.min(height, LARGEST_PAGE.height); top += VIEWPORT.height) {
     await page.evaluate(scrollTo, top);
@@ -65,6 +66,8 @@ async function readFrame(frame: Frame, placing: Placing): Promise<RenderedNode[]
 }
 
 export async function readPage(page: Page, { width, height }: Size): Promise<RenderedNode[]> {
+  // Taking a screenshot wakes resize handlers and observers, which would move what has just been measured.
+  await (await page.context().newCDPSession(page)).send("Emulation.setScriptExecutionDisabled", { value: true });
   const nodes = await readFrame(page.mainFrame(), {
     x: 0,
     y: 0,

@@ -34,7 +34,7 @@ function NewSet({ id, names }: { id: string; names: readonly string[] }) {
     ["nothing", "An empty page"],
     ["blocks", "The automatic blocks"],
     ["file", "A JSON file"],
-    ...(names.length > 1 ? [["merge", "What other sets agree on"] as const] : []),
+    ...(names.length > 1 ? [["merge", "Merged sets"] as const] : []),
   ];
   async function contents(): Promise<unknown> {
     if (start === "blocks") return requestJson(`${setsUrl(id)}/${AUTOMATIC_SET}`);

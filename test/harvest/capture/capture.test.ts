@@ -30,7 +30,7 @@ const richPage = (other) => `<!doctype html><title>Tides</title><link rel="style
 <canvas width="400" height="150"></canvas><tide-badge>high water</tide-badge><input id="port"><p id="odd"></p>
 <iframe src="/frame" width="500" height="150"></iframe><iframe src="${other}/frame" width="500" height="150"></iframe>
 <div style="height:4000px"></div><img id="native" loading="lazy" src="/moved.png" width="300" height="200">
-<img id="watched" data-src="/green.png" width="300" height="200"><div class="sea"></div><script src="/app.js"></script>`;
+<img id="watched" data-src="/green.png" width="300" height="200"><div style="content-visibility:auto"><div class="sea"></div></div><script src="/app.js"></script>`;
 
 const APP = `
 fetch("/tides", { method: "POST", body: "north" }).then((reply) => reply.json()).then((tides) => {
@@ -40,6 +40,7 @@ made.sheet.insertRule(".tide { background: gold; font-size: 30px }");
 const pen = document.querySelector("canvas").getContext("2d");
 pen.fillStyle = "teal"; pen.fillRect(0, 0, 400, 150);
 port.value = "Wick";
+onresize = () => (odd.style.height = "500px");
 document.body.append(Object.assign(document.createElement("table"), { id: "bare" }));
 bare.append(document.createElement("tr"));
 customElements.define("tide-badge", class extends HTMLElement {
