@@ -32,8 +32,8 @@ export async function capturingServer(context, sites, config = {}) {
   return { ...server, capture };
 }
 
-/** A capture made without a browser: a page of 1366 by 768 with a `section` for each `[text, box]`. */
-export async function drawnCapture(sections, facts = {}) {
+/** A capture made without a browser: a page of 1366 by 768 with a `section` for each `[text, box]`, then `extra` nodes. */
+export async function drawnCapture(sections, extra = []) {
   const look = { display: "block", fontSize: 16 };
   const box = [0, 0, 1366, 768];
   const nodes = [
@@ -47,10 +47,10 @@ export async function drawnCapture(sections, facts = {}) {
   const capture = {
     facts: {
       ...{ format: 1, url: "http://page.test/", title: "", capturedAt: "2026-01-01T00:00:00.000Z" },
-      ...{ width: 1366, height: 768, responses: 0, failed: 0, difference: 0, warnings: [], ...facts },
+      ...{ width: 1366, height: 768, responses: 0, failed: 0, difference: 0, warnings: [] },
     },
     exchanges: [],
-    nodes,
+    nodes: [...nodes, ...extra],
     screenshot: plainPng(1366, 768),
   };
   const pieces = [];

@@ -27,10 +27,6 @@ it("captures a page, links to what is seen in it, and takes it through annotatio
   const site = await startSite(() => SHOP);
   const server = await capturingServer(context, [site]);
   const admin = await openTab(context);
-  const isAccessible = async (page, name) => {
-    if (process.env.SHOTS) await page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
-    expect(await seriousViolations(page), name).toEqual([]);
-  };
   await signIn(admin, server);
   await admin.goto(`${server.url}/-/resources`);
   await press(admin, "Web page");
@@ -41,7 +37,7 @@ it("captures a page, links to what is seen in it, and takes it through annotatio
   await admin.getByRole("link", { name: /^Block 2: Herring/ }).click({ timeout: CAPTURE_MS });
   await selection.getByText("Smoked over oak").waitFor();
   expect(admin.url()).toBe(`${server.url}/shop/blocks/2`);
-  await isAccessible(admin, "viewer");
+  expect(await seriousViolations(admin)).toEqual([]);
   await drag(admin, [445, 128], [860, 410]);
   await selection.getByText("Grown on ropes").waitFor();
   await eventually(() => admin.url()).toBe(`${server.url}/shop/regions/460,140,380,260`);
@@ -57,7 +53,7 @@ it("captures a page, links to what is seen in it, and takes it through annotatio
   await admin.getByText("Saved", { exact: true }).waitFor();
   const stored = async (name) => (await server.admin("GET", `/-/resources/shop/sets/${name}`)).json();
   await eventually(async () => (await stored("gold")).segments[2].label).toBe("<b>product</b>");
-  await isAccessible(admin, "set");
+  expect(await seriousViolations(admin)).toEqual([]);
   await admin.getByRole("link", { name: "Link to segment 3" }).click();
   await selection.getByText("Grown on ropes").waitFor();
 
@@ -90,7 +86,7 @@ it("captures a page, links to what is seen in it, and takes it through annotatio
 
   await admin.reload();
   await admin.getByText("2 of 2 done · F1 0.50 on known answers").waitFor();
-  await isAccessible(admin, "queue");
+  expect(await seriousViolations(admin)).toEqual([]);
   await admin.getByRole("link", { name: "shop", exact: true }).click();
   await admin.getByLabel("Reviewer's note").fill("Two are missing.");
   await press(admin, "Return");
@@ -112,11 +108,11 @@ it("captures a page, links to what is seen in it, and takes it through annotatio
   await worker.getByLabel("Label 2").selectOption("header");
   await worker.getByLabel("Label 3").selectOption("product");
   await worker.getByText("Saved", { exact: true }).waitFor();
-  await isAccessible(worker, "task");
+  expect(await seriousViolations(worker)).toEqual([]);
   await worker.setViewportSize(PHONE.viewport);
   await worker.reload();
   await segment(worker, "2 at 0, 0, 1366, 100").waitFor();
-  await isAccessible(worker, "phone");
+  expect(await seriousViolations(worker)).toEqual([]);
   await press(worker, "Submit");
   await worker.getByText("Nothing is left to do").waitFor();
 
@@ -128,7 +124,7 @@ it("captures a page, links to what is seen in it, and takes it through annotatio
   await admin.getByLabel("Start from").selectOption("merge");
   for (const tick of await admin.getByRole("checkbox").all()) await tick.check();
   await admin.getByRole("cell", { name: "1.00" }).first().waitFor();
-  await isAccessible(admin, "sets");
+  expect(await seriousViolations(admin)).toEqual([]);
   await press(admin, "Create the set");
   await segment(admin, "3 at 460, 140, 380, 265").waitFor();
 });

@@ -14,6 +14,12 @@ const PAINTED = names("canvas video embed object iframe");
 const ADDRESSES = names("src href xlink:href background poster");
 const DROPPED_ATTRIBUTES =
   /^(on.*|srcset|sizes|srcdoc|sandbox|loading|decoding|integrity|crossorigin|ping|action|formaction|target|autofocus|autoplay|manifest|data|cite|csp)$/i;
+/** A script can put these tags where the parser would take them for the end of the element around them. */
+const ENDED_BY = new Map([
+  ["p", /<(p|div|h[1-6]|[oud]l|pre|hr|form|figure|section|article|aside|nav|header|footer|blockquote|details)[\s>]/],
+  ["a", /<a[\s>]/],
+  ["button", /<button[\s>]/],
+]);
 const PLAIN_NAME = /^[^\s"'<>/=\0]+$/;
 
 /** Writes the rendered DOM as one page that holds all its styles, pictures, fonts and frames, and no scripts. */
@@ -86,7 +92,7 @@ class ReplayWriter {
   }
 
   private async style(css: string, base: string): Promise<string> {
-    return (await this.inliner.css(css, base)).replace(/<(?=[a-z/!?])/gi, "\\3c ");
+    return (await this.inliner.css(css, base)).replaceAll("<!--", "").replace(/<(?=[a-z/!?])/gi, "\\3c ");
   }
 
   private async contents(at: number, base: string): Promise<string> {
@@ -116,14 +122,18 @@ class ReplayWriter {
     } else if (frame !== undefined) {
       tag = "iframe";
       attributes.set("srcdoc", await this.document(frame));
-    } else if (PAINTED.has(name)) {
+    } else if (PAINTED.has(name) && !(name === "object" && children[at].some((child) => nodes[child].box))) {
       const picture = this.painted(box);
       const display = look?.display === "inline" ? "inline-block" : look?.display;
       const size = `width:${box?.[2]}px;height:${box?.[3]}px;box-sizing:border-box;border:0;padding:0`;
       const shown = picture ? `content:url("${picture}");display:${display};${size}` : "visibility:hidden";
       attributes.set("style", `${attributes.get("style") ?? ""};${shown}`);
       attributes.delete("controls");
-    } else inside = await this.contents(at, base);
+    } else {
+      inside = await this.contents(at, base);
+      // The parser ends nothing across an `applet`, which is otherwise an element with no meaning.
+      if (ENDED_BY.get(name)?.test(inside)) inside = `<applet style="display:contents">${inside}</applet>`;
+    }
     const list = [...attributes].map(([key, value]) => ` ${key}="${escapeAttribute(value)}"`).join("");
     return VOID.has(tag) && !node.namespace ? `<${tag}${list}>` : `<${tag}${list}>${inside}</${tag}>`;
   }

@@ -71,8 +71,10 @@ async function replayDifference(browser: Chromium, traffic: Traffic, replay: str
   };
   const page = await (await browser.newContext({ viewport: VIEWPORT })).newPage();
   await page.goto(REPLAY_URL, { timeout: 0 });
-  const live = decodePixels(screenshot);
-  const measure = async () => differenceOf(live, decodePixels(await photograph(page, size)));
+  async function measure(): Promise<number> {
+    const replayed = await photograph(page, size);
+    return replayed.equals(screenshot) ? 0 : differenceOf(decodePixels(screenshot), decodePixels(replayed));
+  }
   const first = await measure();
   // Fonts and frames far down are often painted only once a first picture has asked for them.
   return first > RETAKE_OVER ? Math.min(first, await measure()) : first;

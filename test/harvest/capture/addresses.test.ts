@@ -109,6 +109,25 @@ it("says what is wrong with an address", async () => {
   });
 });
 
+it("lets nothing in an archive's DOM run or load in its replay", async () => {
+  const element = (name, attributes) => ({ parent: 1, name, attributes: Object.entries(attributes) });
+  const extra = [
+    element("script", { src: "/a.js" }),
+    element("meta", { "http-equiv": "refresh", content: "0;url=/b" }),
+    element("link", { rel: "preconnect", href: "/c" }),
+    element("img", { src: "/d.png", onerror: "e()", 'x"><script': "" }),
+    element("iframe", { src: "/f", srcdoc: "<script>" }),
+    element("a", { href: "javascript:g()", style: "background:url(/h.png)" }),
+    element("b><script", {}),
+    { ...element("style", {}), rules: '@import "/i.css"; </style><script>' },
+  ];
+  const server = await startServer({ files: { "page.warc.gz": await drawnCapture([], extra) } });
+  const { text } = await server.get("/-/resources/page/replay");
+  expect(text).toContain('<img src="data:,">');
+  expect(text).not.toMatch(/<script|refresh|preconnect|onerror|javascript|["(]\/[a-i]/);
+  expect(await server.values("/page/blocks")).toEqual([]);
+});
+
 it("refuses an archive that is damaged, newer, or holds no page", async () => {
   const server = await startServer();
   const whole = gunzipSync(await drawnCapture([["One", [0, 0, 300, 100]]]));

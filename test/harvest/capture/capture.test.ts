@@ -25,7 +25,7 @@ const file = (type, body, headers) => ({ headers: { "content-type": type, ...hea
 const picture = (colour) => file("image/png", plainPng(300, 200, colour));
 
 const richPage = (other) => `<!doctype html><title>Tides</title><link rel="stylesheet" href="/css/main.css">
-<style id="made"></style><noscript><h1>No scripts</h1></noscript>
+<style id="made"></style><style><!-- #odd { background: plum; padding: 20px } --></style><object data="/gone.swf"><h2>No plug-in</h2></object><noscript><h1>No scripts</h1></noscript>
 <h1>Tide tables for the northern harbours</h1><div id="drawn"></div>
 <canvas width="400" height="150"></canvas><tide-badge>high water</tide-badge><input id="port"><p id="odd"></p>
 <iframe src="/frame" width="500" height="150"></iframe><iframe src="${other}/frame" width="500" height="150"></iframe>
@@ -40,6 +40,7 @@ made.sheet.insertRule(".tide { background: gold; font-size: 30px }");
 const pen = document.querySelector("canvas").getContext("2d");
 pen.fillStyle = "teal"; pen.fillRect(0, 0, 400, 150);
 port.value = "Wick";
+odd.append(Object.assign(document.createElement("div"), { textContent: "A block in a paragraph" }));
 onresize = () => (odd.style.height = "500px");
 document.body.append(Object.assign(document.createElement("table"), { id: "bare" }));
 bare.append(document.createElement("tr"));
