@@ -63,9 +63,10 @@ function* markupValues(tree: Tree, element: NodeId, isHtml: boolean, sentence?: 
 
 /** The smallest nodes that hold a tree's text, in batches. */
 export function* treeValues(tree: Tree, format: string): Generator<Value[]> {
-  const isMarkup = format === "xml" || format === "html";
+  const isPage = format === "html" || format === "warc";
+  const isMarkup = isPage || format === "xml";
   let batch: Value[] = [];
-  for (const value of isMarkup ? markupValues(tree, tree.root, format === "html") : scalars(tree, tree.root)) {
+  for (const value of isMarkup ? markupValues(tree, tree.root, isPage) : scalars(tree, tree.root)) {
     if (batch.push(value) < BATCH_VALUES) continue;
     yield batch;
     batch = [];
