@@ -8,6 +8,7 @@ import { keyPrefixOf } from "./gateway/document-ref.ts";
 import { Gateway } from "./gateway/gateway.ts";
 import { SearchIndex } from "./gateway/search-index.ts";
 import { Workshop } from "./gateway/workshop.ts";
+import { Harvest } from "./harvest/harvest.ts";
 import { namedBlobs, ORPHAN_MS } from "./registry/blob-keeper.ts";
 import { Registry } from "./registry/registry.ts";
 import { SharedBlobs } from "./registry/shared-blobs.ts";
@@ -34,7 +35,7 @@ export interface App {
   close(): Promise<void>;
 }
 
-function siteOf(config: Config, gateway: Gateway): Site {
+function siteOf(config: Config, gateway: Gateway, { scratch }: StateFolder): Site {
   const { cors, limits, onError, adminToken, host, publicUrl } = config;
   const hostNames = isLoopback(host) ? (publicUrl ? [new URL(publicUrl).hostname] : []) : undefined;
   return {
@@ -44,6 +45,7 @@ function siteOf(config: Config, gateway: Gateway): Site {
       inPostgres: Boolean(config.databaseUrl),
       onError,
     }),
+    harvest: new Harvest(gateway, { network: config, databaseUrl: config.databaseUrl, scratch, onError }),
     basePath: linkBaseOf(config),
     origin: publicUrl && new URL(publicUrl).origin,
     capturing: config,
@@ -107,7 +109,7 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
     },
   });
   const gateway = new Gateway(registry, workshop, { answerBytes: Math.floor(cacheBytes / 2), release: RELEASE });
-  const site = siteOf(config, gateway);
+  const site = siteOf(config, gateway, state);
   return {
     config,
     state,
@@ -131,6 +133,7 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
       await shared.sweep(Date.now() - ORPHAN_MS, (key) => wanted.has(keyPrefixOf(key)));
     },
     async close() {
+      await site.harvest.close();
       // Indexing is told to stop before its workers go, and cannot end until they have.
       await Promise.all([site.searchIndex.close(), setImmediate().then(() => workshop.close())]);
       await shared?.idle();

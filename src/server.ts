@@ -91,6 +91,7 @@ export async function listen(app: App): Promise<Server> {
   await once(http.listen(port, host), "listening").catch((error) => Promise.reject(cannotListen(error, app.config)));
 
   const stopTidying = keepTidy(app);
+  app.site.harvest.serve();
   const timers = [setTimeout(() => app.gateway.warm().catch(() => {}), WARM_AFTER_MS)];
   const shown = host === "0.0.0.0" || host === "::" ? "localhost" : host.includes(":") ? `[${host}]` : host;
   return {

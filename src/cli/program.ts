@@ -89,6 +89,12 @@ function addResources(program: Command): void {
 }
 
 function addClients(program: Command): void {
+  withFlags(stateCommand(program, "harvest <job>", "run a job's file, or resume it, and print the result's id"), [
+    "chromium",
+  ])
+    .option("-o, --output <file>", "also write the records to a file, whose extension gives the format")
+    .option("--force", "replace that file if it exists")
+    .action(async (job, options) => (await import("./harvest.ts")).harvest(job, options));
   stateCommand(program, "search <words...>", "find the cells, nodes, paragraphs and lines that have these words")
     .option("--in <ids>", "search only these resources", commaList)
     .option("--hits <n>", "how many to show", count, 20)

@@ -5,6 +5,7 @@ import type { Pace } from "../model/pace.ts";
 import { answer } from "./answer.ts";
 import type { Compared, DiffQuestion, Selector } from "./change-lists.ts";
 import type { DocumentRef } from "./document-ref.ts";
+import type { Fetched, Finds } from "./fetched-pages.ts";
 import type { Library } from "./library.ts";
 import type { AnswerHead, Question } from "./question.ts";
 import { Findings } from "./selecting.ts";
@@ -73,6 +74,18 @@ export const JOBS = {
 
   async *tryWrapper({ library }: Working, { page, wrapper }: { page: NamedPage; wrapper: Wrapper }) {
     yield await (await import("./web-pages.ts")).tryWrapper(library, page, wrapper);
+  },
+
+  async *readFetched({ library }: Working, given: Fetched) {
+    yield await (await import("./fetched-pages.ts")).readFetched(given, library.limits);
+  },
+
+  async *readSitemap({ library }: Working, given: Fetched) {
+    yield await (await import("./fetched-pages.ts")).readSitemap(given, library.limits);
+  },
+
+  async *learnFromFinds({ library }: Working, given: Finds) {
+    yield await (await import("./fetched-pages.ts")).learnFromFinds(given, library.limits);
   },
 
   /** Yields the answer's head, and then its bytes. */

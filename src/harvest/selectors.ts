@@ -11,7 +11,7 @@ export const ruleOf = (selector: string): Rule =>
   /^(?:[/(@]|\.\.?(?:\/|$)|[\w-]+\(|[a-z-]+::)/.test(selector) ? { xpath: selector } : { css: selector };
 
 /** Text that `check` does not throw at. */
-const checked = (check: (text: string) => unknown) =>
+export const checked = (check: (text: string) => unknown) =>
   z
     .string()
     .min(1)

@@ -14,6 +14,7 @@ export const STATUS_OF = {
   "unknown-name": 404,
   "unknown-column": 404,
   "unknown-key": 404,
+  "unknown-job": 404,
   "unknown-wrapper": 404,
   "wrapper-mismatch": 404,
   "no-text-layer": 404,

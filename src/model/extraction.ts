@@ -40,3 +40,52 @@ export interface Guidance {
   readonly wrapper?: string;
   readonly rules?: Wrapper;
 }
+
+export interface FieldRule extends Rule {
+  readonly default?: string;
+  /** A record without it is left out. */
+  readonly required?: boolean;
+}
+
+/** What a crawl takes from each page. */
+export interface Plan {
+  /** The selector of each record that `fields` are looked for in. Left out, the page is one record. */
+  readonly each?: Rule;
+  readonly fields?: Readonly<Record<string, FieldRule>>;
+  /** The position of the list whose records are wanted. */
+  readonly list?: number;
+  readonly vocabulary?: Vocabulary;
+  readonly wrapper?: Wrapper;
+  /** Known records, whose pages are being looked for. */
+  readonly sought?: readonly Readonly<Record<string, string>>[];
+  /** A regular expression for the URLs of the pages that have records. */
+  readonly pages?: string;
+  readonly follow: readonly Rule[];
+  readonly next?: Rule | true;
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+}
+
+export interface FetchedPage {
+  readonly url: string;
+  readonly html: Uint8Array;
+}
+
+/** Each value of a record, with the path of its node. */
+export type Extracted = readonly (readonly [name: string, value: string | number, target?: string])[];
+
+/** What one page yields. */
+export interface Yield {
+  readonly records: readonly Extracted[];
+  /** How many records lacked a required field. */
+  readonly incomplete: number;
+  /** The wrapper does not apply to it. */
+  readonly unmatched: boolean;
+  /** For each sought record, how surely this is its page. 0 is not at all. */
+  readonly evidence?: readonly number[];
+  /** An XPath for the items of its list, by which the list is known on the next page. */
+  readonly items?: string;
+  readonly links: readonly string[];
+  readonly next?: string;
+  readonly canonical?: string;
+}

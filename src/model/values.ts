@@ -2,7 +2,7 @@ import { type Area, clip, columnLetters, isEmptyArea, overlap } from "./area.ts"
 import type { CellsPart, Part } from "./selection.ts";
 import { positionsOf } from "./span.ts";
 import { eachRow, type Render, type Row, type Table } from "./table.ts";
-import type { Value } from "./value.ts";
+import { textOf, type Value } from "./value.ts";
 
 const BATCH_VALUES = 256;
 
@@ -31,7 +31,7 @@ function* cellValues({ table, area, prefix, paragraphs }: CellsPart, render: Ren
         if (!paragraphs) {
           const span = spans.size > 0 ? spans.get(path) : undefined;
           const box = table.box?.(number, area.left + i);
-          const target = targets?.get(number)?.[i] as string | undefined;
+          const target = targets && (textOf(targets.get(number)?.[i]) || undefined);
           values.push({ path, value, target, extra: box ? { ...span, box } : span });
           continue;
         }

@@ -4,12 +4,29 @@ import type { Database, Queries } from "./database.ts";
 /** A blob that no version names may be on its way into service in another process, but not for this long. */
 export const ORPHAN_MS = 60 * 60_000;
 
+/** Every use of a blob. */
+const usesIn = (db: Queries) =>
+  db.selectFrom(
+    db
+      .selectFrom("versions")
+      .select("sha256")
+      .unionAll(db.selectFrom("run_batches").select("sha256"))
+      .unionAll(
+        db
+          .selectFrom("runs")
+          .select("screenshot as sha256")
+          .where("screenshot", "is not", null)
+          .$castTo<{ sha256: string }>(),
+      )
+      .as("uses"),
+  );
+
 const isNamed = async (db: Queries, sha256: string) =>
-  (await db.selectFrom("versions").select("id").where("sha256", "=", sha256).limit(1).executeTakeFirst()) !== undefined;
+  (await usesIn(db).select("sha256").where("sha256", "=", sha256).limit(1).executeTakeFirst()) !== undefined;
 
 /** Every blob that the registry needs. */
 export async function namedBlobs(db: Queries): Promise<Set<string>> {
-  return new Set((await db.selectFrom("versions").select("sha256").distinct().execute()).map(({ sha256 }) => sha256));
+  return new Set((await usesIn(db).select("sha256").distinct().execute()).map(({ sha256 }) => sha256));
 }
 
 /** Removes the blobs that no version needs and nothing is reading. */

@@ -82,6 +82,11 @@ export class Database {
     });
   }
 
+  /** A change to tables of which nothing is remembered, such as a run's progress, leaves the revision alone. */
+  writeAside<Result>(work: (db: Queries) => Promise<Result>): Promise<Result> {
+    return this.connection.db.transaction().execute(work);
+  }
+
   close(): Promise<void> {
     this.closing ??= this.connection.close();
     return this.closing;

@@ -34,8 +34,28 @@ export interface VersionRow {
   kept: number;
 }
 
+export interface RunRow {
+  id: string;
+  job: string;
+  number: number;
+  /** The job as it was when the run was queued. */
+  spec: string;
+  state: string;
+  /** The process that has it, and when that last wrote to it. */
+  owner: string | null;
+  beat_at: number;
+  created_at: number;
+  ended_at: number | null;
+  progress: string;
+  error: string | null;
+  version: string | null;
+  pages_version: string | null;
+  /** A blob. */
+  screenshot: string | null;
+}
+
 export interface Tables {
-  /** One row. `revision` rises with every change to any table. */
+  /** One row. `revision` rises with every change that a process may have to forget something for. */
   state: { format: number; revision: number };
   /** One row, with the name by which a blob store knows its registry. */
   identity: { id: string };
@@ -71,6 +91,11 @@ export interface Tables {
   queues: { name: string; plan: string };
   /** Browsers' sessions and sign-in codes. Losing them only signs people out. */
   sessions: { hash: string; kind: string; token_hash: string; expires_at: number };
+  jobs: { id: string; spec: string; next_at: number | null };
+  runs: RunRow;
+  /** What an unfinished run has found, and the blobs of the pages that it has fetched. */
+  run_urls: { run: string; key: string; position: number; entry: string; done: number };
+  run_batches: { run: string; position: number; sha256: string };
   wrappers: { id: string; definition: string };
   links: { id: string; secret: string; resource: string; address: string; created_at: number; expires_at: number };
 }
@@ -90,6 +115,10 @@ export const IS_COPIED: Record<keyof Tables, boolean> = {
   segment_sets: true,
   queues: true,
   wrappers: true,
+  jobs: true,
+  runs: true,
+  run_urls: true,
+  run_batches: true,
   sessions: false,
 };
 
@@ -135,6 +164,23 @@ async function createFirstTables(db: Kysely<Tables>): Promise<void> {
   await db.schema.createIndex("segment_sets_by_author").on("segment_sets").column("author").execute();
   await createTable(db, "queues", ["name"], { name: "text", plan: "text" });
   await createTable(db, "sessions", ["hash"], { hash: "text", kind: "text", token_hash: "text", expires_at: "number" });
+  await createTable(db, "jobs", ["id"], { id: "text", spec: "text", next_at: "number?" });
+  await createTable(db, "runs", ["id"], {
+    ...{ id: "text", job: "text", number: "number", spec: "text", state: "text", owner: "text?", beat_at: "number" },
+    ...{ created_at: "number", ended_at: "number?", progress: "text", error: "text?" },
+    ...{ version: "text?", pages_version: "text?", screenshot: "text?" },
+  });
+  await db.schema.createIndex("runs_by_job").on("runs").columns(["job", "number"]).execute();
+  await db.schema.createIndex("runs_by_state").on("runs").column("state").execute();
+  await createTable(db, "run_urls", ["run", "key"], {
+    run: "text",
+    key: "text",
+    position: "number",
+    entry: "text",
+    done: "number",
+  });
+  await db.schema.createIndex("run_urls_in_order").on("run_urls").columns(["run", "position"]).execute();
+  await createTable(db, "run_batches", ["run", "position"], { run: "text", position: "number", sha256: "text" });
   await createTable(db, "wrappers", ["id"], { id: "text", definition: "text" });
   await createTable(db, "links", ["id"], {
     ...{ id: "text", secret: "text", resource: "text", address: "text", created_at: "number", expires_at: "number" },

@@ -6,6 +6,7 @@ import { LIST_ROUTE } from "./catalogue.ts";
 import { CREDENTIAL_ROUTES } from "./credentials.ts";
 import { DRAFT_ROUTES } from "./drafts.ts";
 import { HEALTH_ROUTES } from "./health.ts";
+import { JOB_ROUTES } from "./jobs.ts";
 import { MACHINE_ROUTES } from "./machines.ts";
 import { READ_ROUTE } from "./reading.ts";
 import { RESOURCE_ROUTES } from "./resources.ts";
@@ -32,6 +33,7 @@ export const ROUTES: readonly Route[] = [
   ...ANNOTATION_ROUTES,
   ...SESSION_ROUTES,
   ...WRAPPER_ROUTES,
+  ...JOB_ROUTES,
   ASSET_ROUTE,
   READ_ROUTE,
 ];

@@ -2,6 +2,7 @@ import type { Gateway } from "../gateway/gateway.ts";
 import type * as requests from "../gateway/requests.ts";
 import type { SearchIndex } from "../gateway/search-index.ts";
 import type { CaptureOptions } from "../harvest/capture/capture.ts";
+import type { Harvest } from "../harvest/harvest.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Grant, ServedResource } from "../model/resource.ts";
 import type { AnswerName } from "./answer-schemas.ts";
@@ -14,6 +15,7 @@ import type { Tally } from "./traffic.ts";
 export interface Site {
   readonly gateway: Gateway;
   readonly searchIndex: SearchIndex;
+  readonly harvest: Harvest;
   readonly limits: Limits;
   readonly capturing: CaptureOptions;
   readonly release: string;

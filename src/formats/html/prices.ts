@@ -55,3 +55,7 @@ export function priceIn(name: string, text: string, declared?: string): Record<s
   const price = bare === undefined ? parsePrice(text, declared) : { amount: bare, currency: declared };
   return price && { amount: price.amount, ...(price.currency && { currency: price.currency }) };
 }
+
+/** The same on a page, whose own currency is looked for only if there is a price. */
+export const priceOn = (page: { readonly currency?: string }, name: string, text: string) =>
+  priceIn(name, text) && priceIn(name, text, page.currency);

@@ -1,10 +1,14 @@
 import Sqlite from "better-sqlite3";
+import type { Area } from "../../model/area.ts";
 import { type ByteSink, type ByteSource, chunksOf, sliceOf } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
 import type { Input, Reader } from "../../model/reader.ts";
 import { ScratchFile } from "../../model/scratch-file.ts";
 import { type RowBlocks, RowBlockWriter, rowBlockTable } from "../containers/row-blocks.ts";
 import { cellReader, type SqliteValue } from "./cells.ts";
+
+/** In the result of a job, the address that each value of the first table came from. */
+export const TARGETS_TABLE = "locus_targets_1";
 
 const LIST_PART = "list";
 const TABLE_PART = "table-";
@@ -100,10 +104,18 @@ export const reader: Reader = {
 
   async open(input) {
     const { tables, warnings } = (await input.index<List>(LIST_PART)).summary;
-    const entries = tables.map((name, position) => ({
-      name,
-      open: async () => rowBlockTable(await input.index<RowBlocks>(TABLE_PART + position)),
-    }));
+    const tableAt = async (position: number) => rowBlockTable(await input.index<RowBlocks>(TABLE_PART + position));
+    const withTargets = async () => {
+      const targets = await tableAt(1);
+      return {
+        ...(await tableAt(0)),
+        targets: { ...targets, rows: (area: Area) => targets.rows({ ...area, top: Math.max(2, area.top) }) },
+      };
+    };
+    const entries =
+      tables.length === 2 && tables[1] === TARGETS_TABLE
+        ? [{ name: tables[0], open: withTargets }]
+        : tables.map((name, position) => ({ name, open: () => tableAt(position) }));
     const logged = input.bytes.read(VERSIONS_AT, VERSIONS_AT + 1)[0] === WAL;
     return { layout: "sheets", warnings: logged ? [...warnings, WAL_WARNING] : warnings, tables: async () => entries };
   },

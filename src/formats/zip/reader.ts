@@ -9,11 +9,20 @@ const MEMBER_PART = "member-";
 /** What macOS adds to an archive, and hides again when it unpacks one. */
 const FINDER_DATA = /^__MACOSX\/|(^|\/)\.DS_Store$/;
 
+const ENTRY_BYTES = 400;
+
 type Listing = [name: string, size: number][];
 
-async function entriesOf({ bytes, limits }: Input): Promise<ZipEntry[]> {
-  const { entries } = await openZip(bytes, limits);
-  return entries.filter(({ name }) => !FINDER_DATA.test(name));
+/** Reading the directory for each member would make a search of all of them cost the square of their number. */
+const directories = new WeakMap<Input, ZipEntry[]>();
+
+async function entriesOf(input: Input): Promise<ZipEntry[]> {
+  const known = directories.get(input);
+  if (known) return known;
+  const entries = (await openZip(input.bytes, input.limits)).entries.filter(({ name }) => !FINDER_DATA.test(name));
+  directories.set(input, entries);
+  input.retain(entries.length * ENTRY_BYTES);
+  return entries;
 }
 
 async function writeList(input: Input, out: ByteSink): Promise<void> {

@@ -80,8 +80,9 @@ function gather(box: Box, depth: number): string {
 
 /** Style sheets set two neighbouring elements apart far more often than they spell one word. */
 function gatherRun(boxes: readonly Box[], depth: number): string {
-  const isPiece = (box?: Box) => box !== undefined && box.tag !== TEXT_TAG && !EMPHASIS.has(box.tag) && box.length > 2;
-  return boxes.map((box, i) => (isPiece(box) && isPiece(boxes[i - 1]) ? " " : "") + gather(box, depth)).join("");
+  const isPiece = (box?: Box) => box !== undefined && box.tag !== TEXT_TAG && box.length > 2;
+  const areApart = (a: Box, b?: Box) => isPiece(a) && isPiece(b) && !(EMPHASIS.has(a.tag) && a.tag === b?.tag);
+  return boxes.map((box, i) => (areApart(box, boxes[i - 1]) ? " " : "") + gather(box, depth)).join("");
 }
 
 /** What some neighbours say, on one line. */

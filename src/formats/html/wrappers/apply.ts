@@ -1,17 +1,19 @@
 import type { Field, Wrapper } from "../../../model/extraction.ts";
 import type { Match, Page } from "../page.ts";
-import { priceIn } from "../prices.ts";
+import { priceOn } from "../prices.ts";
 
 export const fieldOf = (page: Page, name: string, { text, node }: Match): Field => ({
   name,
   value: text,
   target: page.pathOf(node),
-  extra: priceIn(name, text) && priceIn(name, text, page.currency),
+  extra: priceOn(page, name, text),
 });
 
 /** This share of the marks is enough by itself. With fewer, the fields must make up for them. */
-const SURE_MARKS = 0.8;
+const SURE_MARKS = 0.62;
 const FEWEST_MARKS = 0.25;
+/** A heading and a price are found on many kinds of page. */
+const FEWEST_TELLING_FIELDS = 3;
 const ENOUGH_EVIDENCE = 1.15;
 
 /** The fields that a wrapper finds, or else why the page is not of its kind. */
@@ -30,7 +32,7 @@ export function applyWrapper(page: Page, { fields, marks }: Wrapper): Field[] | 
   }
   const present = marks.filter((xpath) => page.nodesAt({ xpath }).length === 1).length;
   const share = marks.length > 0 ? present / marks.length : 1;
-  const evidence = share + unique / Math.max(2, Object.keys(fields).length);
+  const evidence = share + unique / Math.max(FEWEST_TELLING_FIELDS, Object.keys(fields).length);
   if (share < SURE_MARKS && (share < FEWEST_MARKS || evidence < ENOUGH_EVIDENCE))
     return `it has ${present} of the wrapper's ${marks.length} marks`;
   return found.length > 0 ? found : "it has none of the wrapper's fields";

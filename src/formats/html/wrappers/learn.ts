@@ -94,7 +94,8 @@ function chooseRules(trials: readonly Trial[]): Trial[] {
   for (const trial of trials) {
     if (chosen.length < MOST_RULES && trial.right.some(isOpen) && !trial.wrong.some(isOpen)) chosen.push(trial);
   }
-  for (const trial of trials) {
+  const isElsewhere = ({ right: [at], found }: Trial) => found[at]?.node !== chosen[0].found[at]?.node;
+  for (const trial of [...trials.filter(isElsewhere), ...trials]) {
     const [best] = chosen;
     const isSure = trial.right.length >= best.right.length && trial.isUnique && trial.wrong.length === 0;
     const isLike = trial.rule.pattern === undefined || trial.rule.pattern === best.rule.pattern;

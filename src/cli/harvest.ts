@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { App } from "../app.ts";
+import { type Run, UNFINISHED } from "../harvest/jobs/runs.ts";
+import { counted, LocusError } from "../model/errors.ts";
+import { idFor } from "../registry/file-ids.ts";
+import { parseJson } from "../routes/documents.ts";
+import { type Options, withApp } from "./opening.ts";
+import { printable, progressShower } from "./terminal.ts";
+
+const LOOK_MS = 200;
+
+function readJob(file: string): object {
+  let text: string;
+  try {
+    text = readFileSync(file, "utf8");
+  } catch {
+    throw new LocusError("not-found", `there is no file '${file}', or it cannot be read`);
+  }
+  return { id: idFor(basename(file), () => false), ...Object(parseJson(text.replace(/^\ufeff/, ""), file)) };
+}
+
+const tally = ({ progress: { pages, found, records, failed } }: Run) =>
+  `${pages} of ${Math.max(found, pages)} pages, ${counted(records, "record")}${failed > 0 ? `, ${failed} failed` : ""}`;
+
+/** Resumes the job's unfinished run, or starts one. If a server has taken the run, it only watches. */
+async function runToEnd({ site }: App, body: object): Promise<Run> {
+  const harvester = await site.harvest.open();
+  const { spec } = await harvester.save(body, true);
+  const [last] = await harvester.runs.of(spec.id, 1);
+  const resumes = UNFINISHED.includes(last?.state) && JSON.stringify(last.spec) === JSON.stringify(spec);
+  if (resumes) console.error(`Resuming at ${tally(last)}`);
+  else await harvester.cancel(spec.id);
+  const show = progressShower("Harvesting");
+  let run = resumes ? last : await harvester.runs.add(spec);
+  while (UNFINISHED.includes(run.state)) {
+    await harvester.take(run.id);
+    await sleep(LOOK_MS);
+    run = (await harvester.runs.find(run.id)) ?? { ...run, state: "cancelled" };
+    show(run.id, UNFINISHED.includes(run.state) ? 0 : 1, tally(run));
+  }
+  return run;
+}
+
+export async function harvest(file: string, options: Options): Promise<void> {
+  const body = readJob(file);
+  const run = await withApp(options, (app) => runToEnd(app, body), true);
+  const { problems, warnings, limited } = run.progress;
+  if (run.state !== "done") throw new LocusError("source-unreachable", run.error ?? "the run was cancelled");
+  const notes = [
+    ...problems.map(({ url, detail }) => `${url}: ${detail}`),
+    ...warnings,
+    ...limited.map((limit) => `some pages were left out by the limit ${limit}`),
+  ];
+  for (const note of notes) console.error(`locus: ${printable(note)}`);
+  console.error(`Harvested ${tally(run)}`);
+  const result = `${run.job}@${run.version}`;
+  console.log(result);
+  if (options.output) await (await import("./export.ts")).exportTo(result, "", options);
+}

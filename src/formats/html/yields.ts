@@ -1,0 +1,103 @@
+import type { Extracted, FetchedPage, Field, Plan, Yield } from "../../model/extraction.ts";
+import type { NodeId } from "../../model/tree.ts";
+import { ROOT } from "../markup/nodes.ts";
+import { linksOf, nextOf } from "./links.ts";
+import { boxOf, hasContent } from "./lists/boxes.ts";
+import { findLists } from "./lists/find.ts";
+import type { List } from "./lists/ranking.ts";
+import { plainColumns } from "./lists/stored.ts";
+import { namesBy } from "./lists/vocabulary.ts";
+import type { Page } from "./page.ts";
+import { priceOn } from "./prices.ts";
+import { applyWrapper, fieldOf } from "./wrappers/apply.ts";
+import { ancestorsOf } from "./wrappers/paths.ts";
+import { evidenceFor } from "./wrappers/search.ts";
+
+type Taken = Pick<Yield, "records"> & Partial<Yield>;
+
+/** A price is followed by its amount and its currency. */
+const recordOf = (fields: readonly Field[]): Extracted =>
+  fields.flatMap(({ name, value, target, extra = {} }) => [
+    [name, value, target] as const,
+    ...Object.entries(extra).map(([part, own]) => [`${name} ${part}`, own as string | number, target] as const),
+  ]);
+
+function byRules(page: Page, { each, fields = {} }: Plan): Taken {
+  const records: Extracted[] = [];
+  let incomplete = 0;
+  for (const item of each ? page.nodesAt(each) : [ROOT]) {
+    const found = Object.entries(fields).map(([name, rule]) => ({ name, rule, match: page.matches(rule, item).at(0) }));
+    if (!found.some(({ match }) => match)) continue;
+    const given = found.map(({ name, rule, match }) => {
+      const own = match ?? (rule.default === undefined ? undefined : { text: rule.default });
+      return { rule, field: own && fieldOf(page, name, own) };
+    });
+    if (given.some(({ rule, field }) => rule.required && !field)) incomplete++;
+    else records.push(recordOf(given.flatMap(({ field }) => field ?? [])));
+  }
+  return { records, incomplete };
+}
+
+/** The way to a list's items by names, with the classes that the items share and that their parent has. */
+function itemsPath(page: Page, { items }: List): string {
+  const { nodes } = page;
+  const name = (node: NodeId) => (/^[a-z][\w-]*$/.test(nodes.name(node).written) ? nodes.name(node).written : "*");
+  const having = (word?: string) =>
+    word && /^[\w-]+$/.test(word) ? `[contains(concat(" ", normalize-space(@class), " "), " ${word} ")]` : "";
+  const [[lead]] = items;
+  const [, parent, ...above] = ancestorsOf(nodes, lead.node);
+  const shared = lead.classes.find((word) => items.every(([{ classes }]) => classes.includes(word)));
+  const parents = new Set(items.map(([{ node }]) => nodes.parent(node)));
+  const holder = parents.size === 1 ? nodes.attribute(parent, "class")?.match(/\S+/)?.[0] : undefined;
+  const last = lead.tag === "tr" ? "tr[td]" : name(lead.node);
+  return `/${[...above.reverse().map(name), name(parent) + having(holder), last + having(shared)].join("/")}`;
+}
+
+/** The last page of a list may have one item or none, and its menu must not then be taken for it. */
+function listOn(page: Page, position: number, earlier?: string): List | undefined {
+  const lists = findLists(page.nodes).filter(({ isMarginal }) => !isMarginal);
+  if (earlier === undefined) return lists[position - 1];
+  const leads = new Set(page.nodesAt({ xpath: earlier }));
+  const items = [...leads].map((node) => [boxOf(page.nodes, node)]).filter(([box]) => hasContent(box));
+  const same = lists.find((list) => list.items.filter(([{ node }]) => leads.has(node)).length > list.items.length / 2);
+  if (same && (items.length > 3 || same.items.length >= items.length)) return same;
+  return items.length > 0 ? { items } : undefined;
+}
+
+function byList(page: Page, { list: position = 1, vocabulary }: Plan, earlier?: string): Taken {
+  const list = listOn(page, position, earlier);
+  if (!list) return { records: [], items: earlier };
+  const columns = plainColumns(page, list);
+  const names = vocabulary ? namesBy(vocabulary, columns) : columns.map(({ name }) => name);
+  const records = list.items.map((_, at) =>
+    recordOf(
+      columns.flatMap(({ texts, targets }, i) => {
+        const [name, value] = [names[i], texts[at]];
+        return value === null
+          ? []
+          : { name, value, target: targets[at] ?? undefined, extra: priceOn(page, name, value) };
+      }),
+    ),
+  );
+  return { records, items: earlier ?? itemsPath(page, list) };
+}
+
+function take(page: Page, plan: Plan, earlier?: string): Taken {
+  if (plan.sought) return { records: [], evidence: plan.sought.map((known) => evidenceFor(page, known)) };
+  if (!plan.wrapper) return plan.fields ? byRules(page, plan) : byList(page, plan, earlier);
+  const found = applyWrapper(page, plan.wrapper);
+  return typeof found === "string" ? { records: [], unmatched: true } : { records: [recordOf(found)] };
+}
+
+/** `earlier` is the `items` of the page before it in a list. */
+export function yieldOf(page: Page, { url }: FetchedPage, plan: Plan, earlier?: string): Yield {
+  const isWanted = plan.pages === undefined || new RegExp(plan.pages).test(url);
+  return {
+    incomplete: 0,
+    unmatched: false,
+    ...(isWanted ? take(page, plan, earlier) : { records: [] }),
+    links: linksOf(page, plan),
+    next: plan.next && nextOf(page, plan.next),
+    canonical: page.canonical,
+  };
+}

@@ -1,0 +1,150 @@
+import { isUtf8 } from "node:buffer";
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import robotsParser from "robots-parser";
+import { type Agent, fetch, type Response } from "undici";
+import { decodeChunks, encodingNamed, markedEncoding } from "../../formats/containers/encoding.ts";
+import { bufferSource } from "../../model/bytes.ts";
+import { LocusError } from "../../model/errors.ts";
+import { guardedAgent, type NetworkOptions } from "../../registry/network-guard.ts";
+import { explained } from "../../registry/url-source.ts";
+
+const AGENT = "locus-gateway";
+/** A sitemap may be 50 MB. */
+const MOST_BYTES = 50 << 20;
+const WHOLE_PAGE_MS = 120_000;
+const LONGEST_REST_MS = 3_600_000;
+const LONGEST_CRAWL_DELAY_S = 60;
+const ROBOTS_REDIRECTS = 5;
+
+/** A failure that asking again may mend. `restMs` is how long the site asked to be left alone. */
+export class Passing extends LocusError {
+  constructor(
+    detail: string,
+    readonly restMs?: number,
+  ) {
+    super("source-unreachable", detail);
+  }
+}
+
+export interface Robots {
+  allows(url: string): boolean;
+  readonly delayMs: number;
+  readonly sitemaps: readonly string[];
+}
+
+/** A redirect, or content. Content that is neither a page nor wanted is not read. */
+export type Answer = { readonly location: string } | { readonly type: string; readonly bytes?: Buffer };
+
+export const isHtml = (type: string): boolean => type === "" || /html/i.test(type);
+
+function restOf({ headers }: Response): number | undefined {
+  const asked = headers.get("retry-after") ?? "";
+  const ms = /^\d+$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.min(Math.max(0, ms), LONGEST_REST_MS);
+}
+
+async function bodyOf({ body }: Response): Promise<Buffer> {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of body ?? []) {
+    size += piece.length;
+    if (size > MOST_BYTES) throw new LocusError("limit-exceeded", `the page is over ${MOST_BYTES >> 20} MB`);
+    pieces.push(piece);
+  }
+  const bytes = Buffer.concat(pieces);
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  return promisify(gunzip)(bytes, { maxOutputLength: MOST_BYTES }).catch(() =>
+    Promise.reject(new LocusError("damaged-file", "the page is gzipped, and is damaged or too large")),
+  );
+}
+
+/** The copy that is kept has no headers, so a page whose header names its encoding is kept as UTF-8. */
+async function selfDescribed(bytes: Buffer, type: string): Promise<Buffer> {
+  const label = /charset\s*=\s*"?([^\s";]+)/i.exec(type)?.[1];
+  const source = bufferSource(bytes);
+  const encoding = label && !isUtf8(bytes) && !markedEncoding(source) ? await encodingNamed(label) : undefined;
+  if (!encoding || encoding === "utf-8") return bytes;
+  let text = "";
+  for await (const piece of decodeChunks(source, encoding)) text += piece;
+  return Buffer.from(text);
+}
+
+/** Fetches through the network guard, and knows each site's robots.txt. */
+export class Fetcher {
+  private readonly dispatcher: Agent;
+  private readonly robots = new Map<string, Promise<Robots>>();
+  readonly known = new Map<string, Robots>();
+
+  /** `headersFor` gives a job's own headers, which only its own sites may see. */
+  constructor(
+    network: NetworkOptions,
+    private readonly headersFor: (url: string) => Readonly<Record<string, string>> | undefined,
+  ) {
+    this.dispatcher = guardedAgent(network);
+  }
+
+  async get(url: string, isWanted: (type: string) => boolean): Promise<Answer> {
+    const own = Object.entries(this.headersFor(url) ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
+    const headers = { "user-agent": AGENT, accept: "text/html,*/*;q=0.8", ...Object.fromEntries(own) };
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(new Passing("the site did not answer in time")), WHOLE_PAGE_MS);
+    try {
+      const response = await fetch(url, {
+        headers,
+        redirect: "manual",
+        dispatcher: this.dispatcher,
+        signal: stop.signal,
+      });
+      const { status } = response;
+      const [type, location] = [response.headers.get("content-type") ?? "", response.headers.get("location")];
+      if (response.ok && isWanted(type)) return { type, bytes: await selfDescribed(await bodyOf(response), type) };
+      await response.body?.cancel();
+      if (response.ok) return { type };
+      if (status < 400 && location !== null) return { location: URL.parse(location, url)?.href ?? "" };
+      const detail = `the site answered with status ${status}`;
+      if (status === 429 || status === 408 || status >= 500) throw new Passing(detail, restOf(response));
+      throw new LocusError("not-found", detail);
+    } catch (error) {
+      const cause = error instanceof LocusError ? error : explained(error);
+      const isBroken = cause !== error && cause instanceof LocusError && cause.code === "source-unreachable";
+      throw isBroken ? new Passing(cause.message.replace("source", "site")) : cause;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** RFC 9309: a missing file allows everything, and while it cannot be read nothing is fetched. */
+  robotsOf(origin: string): Promise<Robots> {
+    const reading = this.robots.get(origin) ?? this.readRobots(origin);
+    this.robots.set(origin, reading);
+    reading.catch(() => this.robots.delete(origin));
+    return reading;
+  }
+
+  close(): Promise<void> {
+    return this.dispatcher.destroy();
+  }
+
+  private async readRobots(origin: string): Promise<Robots> {
+    const own = `${origin}/robots.txt`;
+    let text = "";
+    for (let [url, hops] = [own, 0]; hops <= ROBOTS_REDIRECTS && /^https?:/.test(url); hops++) {
+      const answer: Answer = await this.get(url, () => true).catch((error) => {
+        if (error instanceof Passing) throw new Passing(`robots.txt could not be read: ${error.message}`, error.restMs);
+        return error.code === "not-found" ? { type: "" } : Promise.reject(error);
+      });
+      if ("location" in answer) url = answer.location;
+      else [text, url] = [answer.bytes?.toString() ?? "", ""];
+    }
+    // The package's types give it a default export that it does not have.
+    const rules = (robotsParser as unknown as typeof robotsParser.default)(own, text);
+    const robots = {
+      allows: (url: string) => rules.isAllowed(url, AGENT) !== false,
+      delayMs: 1000 * Math.min(rules.getCrawlDelay(AGENT) ?? 0, LONGEST_CRAWL_DELAY_S),
+      sitemaps: rules.getSitemaps().flatMap((url) => URL.parse(url, own)?.href ?? []),
+    };
+    this.known.set(origin, robots);
+    return robots;
+  }
+}

@@ -1,0 +1,182 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Gateway } from "../../gateway/gateway.ts";
+import { only } from "../../gateway/workshop.ts";
+import { LocusError } from "../../model/errors.ts";
+import type { FetchedPage, Plan, Yield } from "../../model/extraction.ts";
+import { type Chromium, type ChromiumOptions, launchChromium } from "../chromium.ts";
+import type { Job } from "../jobs/spec.ts";
+import { play } from "../scenarios/player.ts";
+import { openedBy } from "../scenarios/steps.ts";
+import { cleaned, type Entry, siteOf } from "./entries.ts";
+import { Fetcher, isHtml, Passing } from "./fetcher.ts";
+import type { Hosts } from "./hosts.ts";
+
+const MOST_REDIRECTS = 10;
+const MOST_SITEMAP_DEPTH = 3;
+const SITEMAP = /^[^<]{0,8}(?:<[?!][^>]*>\s*)*<(?:urlset|sitemapindex)\b/;
+
+export interface Surroundings {
+  readonly gateway: Gateway;
+  readonly network: ChromiumOptions;
+  readonly hosts: Hosts;
+}
+
+/** One thing that a visit came to: a page with what it yields, and the entries that it leads to. */
+export interface Finding {
+  readonly page?: FetchedPage & { readonly turn: number; readonly yielded: Yield };
+  readonly entries: readonly Entry[];
+}
+
+export class Disallowed extends LocusError {
+  constructor() {
+    super("forbidden", "the site's robots.txt does not allow it");
+  }
+}
+
+export function startsOf({ start, scenario, sitemap }: Job): Entry[] {
+  const entryAt = (given: string): Entry => {
+    const url = cleaned(given);
+    if (!url) throw new LocusError("bad-request", `'${given}' is not an http or https URL`);
+    return { url, site: siteOf(url), depth: 0 };
+  };
+  const pages = start.map(entryAt);
+  const inputs = scenario?.inputs.map((input, at) => ({ ...entryAt(openedBy(scenario.steps[0], input)), input: at }));
+  const maps = sitemap ? pages.map(({ url }): Entry => ({ ...entryAt(new URL(url).origin), kind: "robots" })) : [];
+  return [...pages, ...(inputs ?? []), ...maps];
+}
+
+/** Fetches a job's entries, or plays its scenario for them, and reads what comes. */
+export class Visitor {
+  private readonly fetcher: Fetcher;
+  private browser?: Promise<Chromium>;
+  /** The items of the scenario's list, which are the same for every input. */
+  private items?: string;
+
+  constructor(
+    private readonly job: Job,
+    readonly plan: Plan,
+    private readonly around: Surroundings,
+    private readonly signal: AbortSignal,
+  ) {
+    const own = new Set(job.start.map((url) => new URL(url).origin));
+    this.fetcher = new Fetcher(around.network, (url) => (own.has(new URL(url).origin) ? job.headers : undefined));
+    signal.addEventListener("abort", () => this.fetcher.close().catch(() => {}));
+  }
+
+  /** Until a site's rules are known, they may ask for a delay. */
+  isSlow({ url, input }: Entry): boolean {
+    return this.job.delay[1] > 0 || input !== undefined || this.fetcher.known.get(new URL(url).origin)?.delayMs !== 0;
+  }
+
+  mayFetch({ url }: Entry): boolean {
+    return this.fetcher.known.get(new URL(url).origin)?.allows(url) ?? true;
+  }
+
+  async *visit(entry: Entry): AsyncGenerator<Finding> {
+    const { origin, host } = new URL(entry.url);
+    const isFirst = !this.fetcher.known.has(origin);
+    try {
+      const robots = await this.fetcher.robotsOf(origin);
+      if (entry.kind === "robots") {
+        const named = robots.sitemaps.length > 0 ? robots.sitemaps : [`${origin}/sitemap.xml`];
+        return yield { entries: this.onSite(entry, named, { kind: "sitemap" }) };
+      }
+      if (!robots.allows(entry.url)) throw new Disallowed();
+      if (isFirst) await this.pause(origin);
+      if (entry.input === undefined) yield await this.fetch(entry);
+      else yield* this.play(entry, entry.input);
+    } catch (error) {
+      if (error instanceof Passing) this.around.hosts.rest(host, error.restMs ?? 0);
+      throw error;
+    } finally {
+      this.around.hosts.rest(host, this.delayAt(origin));
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([this.fetcher.close(), this.browser?.then((browser) => browser.close())]);
+  }
+
+  private delayAt(origin: string): number {
+    const [least, most] = this.job.delay;
+    return Math.max(least + Math.random() * (most - least), this.fetcher.known.get(origin)?.delayMs ?? 0);
+  }
+
+  private pause(origin: string): Promise<void> {
+    return sleep(Math.ceil(this.delayAt(origin)), undefined, { signal: this.signal });
+  }
+
+  private onSite({ site, depth }: Entry, links: readonly string[], more: Partial<Entry>): Entry[] {
+    return links.flatMap((link) => {
+      const url = cleaned(link);
+      return url && siteOf(url) === site ? { url, site, depth, ...more } : [];
+    });
+  }
+
+  private async fetch(entry: Entry): Promise<Finding> {
+    const { url, kind, depth, hops = 0, turn = 0 } = entry;
+    const isStart = depth === 0 && turn === 0 && !kind;
+    const answer = await this.fetcher.get(
+      url,
+      (type) => isHtml(type) || kind !== undefined || (isStart && /xml|gzip/.test(type)),
+    );
+    if ("location" in answer) {
+      const to = cleaned(answer.location);
+      if (!to || to === url || hops >= MOST_REDIRECTS) throw new LocusError("not-found", "its redirects lead nowhere");
+      // A start says where its site is, even if that has moved.
+      const site = isStart ? siteOf(to) : entry.site;
+      return { entries: this.onSite({ ...entry, site }, [to], { ...entry, url: to, site, hops: hops + 1 }) };
+    }
+    const { type, bytes } = answer;
+    if (bytes && (kind || SITEMAP.test(bytes.toString("latin1", 0, 2000)))) return this.readSitemap(entry, bytes);
+    if (bytes && isHtml(type)) return this.read(entry, { url, html: bytes }, turn, entry.items);
+    if (isStart) throw new LocusError("unsupported-format", `it is ${type}, not a web page`);
+    return { entries: [] };
+  }
+
+  private async readSitemap(entry: Entry, html: Buffer): Promise<Finding> {
+    const given = { page: { url: entry.url, html }, plan: this.plan };
+    const { pages, sitemaps } = await only(this.around.gateway.workshop.lengthy.run("readSitemap", given));
+    const turn = (entry.turn ?? 0) + 1;
+    const deeper = turn < MOST_SITEMAP_DEPTH ? this.onSite(entry, sitemaps, { kind: "sitemap", turn }) : [];
+    return { entries: [...this.onSite(entry, pages, { depth: Math.min(1, this.job.maxDepth) }), ...deeper] };
+  }
+
+  private async read(entry: Entry, page: FetchedPage, turn: number, earlier?: string): Promise<Required<Finding>> {
+    const plan = entry.input === undefined ? this.plan : { ...this.plan, next: undefined };
+    const yielded = await only(this.around.gateway.workshop.background.run("readFetched", { page, plan, earlier }));
+    const { links, next, items } = yielded;
+    const sequel = { head: entry.head ?? entry.url, turn: turn + 1, items };
+    const entries = [
+      ...this.onSite(entry, next ? [next] : [], sequel),
+      ...this.onSite(entry, links, { depth: entry.depth + 1 }),
+    ];
+    return { page: { ...page, turn, yielded }, entries };
+  }
+
+  private async *play(entry: Entry, position: number): AsyncGenerator<Finding> {
+    const { scenario, next } = this.job;
+    if (!scenario) return;
+    const adds = typeof next === "string" && !scenario.steps.at(-1)?.next;
+    const steps = adds ? [...scenario.steps, { next }] : scenario.steps;
+    this.browser ??= launchChromium(this.around.network);
+    let [turn, earlier] = [0, [] as string[]];
+    for await (const shown of play(
+      await this.browser,
+      { ...scenario, steps },
+      scenario.inputs[position],
+      this.signal,
+    )) {
+      const { page, entries } = await this.read({ ...entry, site: siteOf(shown.url) }, shown, turn++, this.items);
+      const { records, items } = page.yielded;
+      if (records.length > 2) this.items ??= items;
+      // A button that loads more leaves the earlier records on the page.
+      const texts = records.map((record) => record.map(([, value]) => value).join("\n"));
+      const repeated = earlier.every((text, at) => text === texts[at]) ? earlier.length : 0;
+      if (repeated > 0 && repeated === texts.length) return;
+      earlier = texts;
+      yield { page: { ...page, yielded: { ...page.yielded, records: records.slice(repeated) } }, entries };
+      if (steps.at(-1)?.next) await this.pause(new URL(entry.url).origin);
+    }
+  }
+}

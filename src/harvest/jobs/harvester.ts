@@ -1,0 +1,159 @@
+import type { Gateway } from "../../gateway/gateway.ts";
+import { LocusError } from "../../model/errors.ts";
+import type { Plan } from "../../model/extraction.ts";
+import { Turns } from "../../registry/turns.ts";
+import { findChromium } from "../chromium.ts";
+import { Hosts } from "../crawl/hosts.ts";
+import { startsOf } from "../crawl/visitor.ts";
+import type { HarvestOptions } from "../harvest.ts";
+import { Interrupted, perform, type Stage } from "./perform.ts";
+import { preview } from "./preview.ts";
+import { requireOwnResources } from "./publish.ts";
+import { postgresQueue, type Queue, tableQueue } from "./queue.ts";
+import { type Run, RunLost, Runs, UNFINISHED } from "./runs.ts";
+import { nextRun } from "./schedule.ts";
+import { type Job, jobFrom, planOf } from "./spec.ts";
+
+const MOST_RUNNING = 20;
+
+export interface StoredJob {
+  readonly spec: Job;
+  readonly nextAt?: number;
+}
+
+/** Keeps jobs, and runs this process's share of them. */
+export class Harvester {
+  readonly runs: Runs;
+  private readonly stage: Stage;
+  private readonly running = new Map<string, { stop: AbortController; ended: Promise<void> }>();
+  private readonly turns = new Turns();
+  private queue?: Queue;
+  private closed = false;
+
+  constructor(
+    private readonly gateway: Gateway,
+    private readonly options: HarvestOptions,
+  ) {
+    this.runs = new Runs(gateway.registry);
+    this.stage = { ...options, gateway, runs: this.runs, hosts: new Hosts(), planOf: (job) => this.planOf(job) };
+  }
+
+  private get database() {
+    return this.gateway.registry.database;
+  }
+
+  async list(only?: string): Promise<StoredJob[]> {
+    const all = this.database.read.selectFrom("jobs").selectAll().orderBy("id");
+    const rows = await (only === undefined ? all : all.where("id", "=", only)).execute();
+    return rows.map(({ spec, next_at }) => ({ spec: JSON.parse(spec), nextAt: next_at ?? undefined }));
+  }
+
+  async require(id: string): Promise<StoredJob> {
+    const [job] = await this.list(id);
+    if (!job) throw new LocusError("unknown-job", `no job '${id}'; GET /-/jobs lists them`);
+    return job;
+  }
+
+  /** Checks and stores a job. Unless it `replaces`, its id must be new. */
+  async save(body: unknown, replaces: boolean): Promise<{ spec: Job; created: boolean }> {
+    const spec = jobFrom(body);
+    const { id, schedule } = spec;
+    startsOf(spec);
+    if (spec.scenario) findChromium(this.options.network.chromium);
+    await Promise.all([this.planOf(spec), requireOwnResources(this.gateway.registry, spec)]);
+    return this.database.write(async (db) => {
+      const { numDeletedRows } = await db.deleteFrom("jobs").where("id", "=", id).executeTakeFirstOrThrow();
+      if (numDeletedRows > 0 && !replaces)
+        throw new LocusError("conflict", `the job '${id}' exists; replace it with PUT, or choose another id`);
+      const next_at = schedule === undefined ? null : nextRun(schedule, Date.now());
+      await db
+        .insertInto("jobs")
+        .values({ id, spec: JSON.stringify(spec), next_at })
+        .execute();
+      return { spec, created: numDeletedRows === 0n };
+    });
+  }
+
+  /** Its results stay, as ordinary resources. */
+  async remove(id: string): Promise<void> {
+    await this.cancel(id);
+    await this.database.write((db) => db.deleteFrom("jobs").where("id", "=", id).execute());
+    for (const run of await this.runs.of(id)) await this.runs.remove(run.id);
+  }
+
+  async cancel(id: string): Promise<void> {
+    await this.require(id);
+    const [last] = await this.runs.of(id, 1);
+    if (!UNFINISHED.includes(last?.state)) return;
+    await this.runs.cancel(last.id);
+    this.running.get(last.id)?.stop.abort(new RunLost());
+  }
+
+  async preview(body: unknown, signal: AbortSignal) {
+    const job = jobFrom(body);
+    return preview(job, await this.planOf(job), this.stage, signal);
+  }
+
+  /** Queues a run, which this process or another then takes. */
+  async start(job: Job): Promise<Run> {
+    const run = await this.runs.add(job);
+    this.tick().catch(this.options.onError);
+    return run;
+  }
+
+  /** Queues the jobs whose time has come, and takes as many waiting runs as there is room for. */
+  tick(): Promise<void> {
+    return this.turns.take("", async () => {
+      if (this.closed) return;
+      await this.queueDue();
+      const { databaseUrl } = this.options;
+      this.queue ??= databaseUrl ? await postgresQueue(this.runs, databaseUrl) : tableQueue(this.runs);
+      const room = MOST_RUNNING - this.running.size;
+      for (const id of room > 0 ? await this.queue.take(room) : []) await this.take(id);
+    });
+  }
+
+  /** Starts on a run, unless some process has it. */
+  async take(id: string): Promise<void> {
+    const run = this.closed || this.running.has(id) ? undefined : await this.runs.claim(id);
+    if (!run) return;
+    const stop = new AbortController();
+    const ended = perform(run, this.stage, stop)
+      .catch((error) => (error instanceof RunLost || error?.code === "busy" ? undefined : this.options.onError(error)))
+      .finally(() => this.running.delete(id));
+    this.running.set(id, { stop, ended });
+  }
+
+  /** Saves what each run has, and leaves it for the next process. */
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.turns.idle();
+    for (const { stop } of this.running.values()) stop.abort(new Interrupted());
+    await Promise.all([...this.running.values()].map(({ ended }) => ended));
+    await this.queue?.close();
+  }
+
+  private async planOf(job: Job): Promise<Plan> {
+    const { wrapper } = job.extract;
+    return planOf(job, wrapper === undefined ? undefined : await this.gateway.registry.wrappers.require(wrapper));
+  }
+
+  private async queueDue(): Promise<void> {
+    const due = await this.database.read.selectFrom("jobs").selectAll().where("next_at", "<=", Date.now()).execute();
+    for (const { id, spec, next_at } of due) {
+      const job: Job = JSON.parse(spec);
+      const change = { next_at: nextRun(String(job.schedule), Date.now()) };
+      const { numUpdatedRows } = await this.database.writeAside((db) =>
+        db
+          .updateTable("jobs")
+          .set(change)
+          .where("id", "=", id)
+          .where("next_at", "=", next_at)
+          .executeTakeFirstOrThrow(),
+      );
+      // A job that is still running misses its turn.
+      if (numUpdatedRows > 0)
+        await this.runs.add(job).catch((error) => error.code === "conflict" || Promise.reject(error));
+    }
+  }
+}

@@ -1,0 +1,173 @@
+import { hostname } from "node:os";
+import { LocusError, systemCodeOf } from "../../model/errors.ts";
+import type { Queries } from "../../registry/database.ts";
+import type { Registry } from "../../registry/registry.ts";
+import { randomName } from "../../registry/rows.ts";
+import type { RunRow } from "../../registry/schema.ts";
+import type { Job } from "./spec.ts";
+
+/** A run whose process has been silent for this long is another's to take. */
+const LEASE_MS = 30_000;
+const RUNS_KEPT = 100;
+
+export const UNFINISHED = ["queued", "running"];
+
+export interface Problem {
+  readonly url: string;
+  readonly detail: string;
+  /** The scenario's step, from 1, and its input. */
+  readonly step?: number;
+  readonly input?: Readonly<Record<string, string>>;
+}
+
+export const NO_PROGRESS = {
+  /** How many addresses have been queued, and what became of them. */
+  found: 0,
+  pages: 0,
+  failed: 0,
+  disallowed: 0,
+  records: 0,
+  incomplete: 0,
+  unmatched: 0,
+  /** The pages' size, as fetched and as kept. */
+  bytes: 0,
+  keptBytes: 0,
+  /** The limits that left pages out. */
+  limited: [] as readonly string[],
+  problems: [] as readonly Problem[],
+  warnings: [] as readonly string[],
+};
+
+export type Progress = typeof NO_PROGRESS;
+
+export interface Run extends Omit<RunRow, "spec" | "progress"> {
+  readonly spec: Job;
+  readonly progress: Progress;
+}
+
+/** Someone cancelled the run, or took it over. */
+export class RunLost extends Error {}
+
+const runOf = (row: RunRow): Run => ({ ...row, spec: JSON.parse(row.spec), progress: JSON.parse(row.progress) });
+
+/** A process of this machine that has ended need not be waited for. */
+function hasEnded(owner: string): boolean {
+  const [host, pid] = owner.split(" ");
+  try {
+    if (host === hostname()) process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return systemCodeOf(error) === "ESRCH";
+  }
+}
+
+export const isFree = ({ state, owner, beat_at }: Pick<RunRow, "state" | "owner" | "beat_at">): boolean =>
+  UNFINISHED.includes(state) && (owner === null || beat_at < Date.now() - LEASE_MS || hasEnded(owner));
+
+/** The runs of all jobs. Only the process that owns a run can write to it, so no page is ever saved twice. */
+export class Runs {
+  constructor(private readonly registry: Registry) {}
+
+  private get all() {
+    return this.registry.database.read.selectFrom("runs");
+  }
+
+  async find(id: string): Promise<Run | undefined> {
+    const row = await this.all.selectAll().where("id", "=", id).executeTakeFirst();
+    return row && runOf(row);
+  }
+
+  /** Newest first. */
+  async of(job: string, most = RUNS_KEPT): Promise<Run[]> {
+    return (await this.all.selectAll().where("job", "=", job).orderBy("number", "desc").limit(most).execute()).map(
+      runOf,
+    );
+  }
+
+  /** Those that wait for a process, oldest first. */
+  async free(): Promise<string[]> {
+    const unfinished = this.all.select(["id", "state", "owner", "beat_at"]).where("state", "in", UNFINISHED);
+    return (await unfinished.orderBy("created_at").execute()).filter(isFree).map(({ id }) => id);
+  }
+
+  async add(spec: Job): Promise<Run> {
+    const { row, old } = await this.registry.database.write(async (db) => {
+      const earlier = await db
+        .selectFrom("runs")
+        .select(["id", "number", "state"])
+        .where("job", "=", spec.id)
+        .orderBy("number", "desc")
+        .execute();
+      if (UNFINISHED.includes(earlier[0]?.state))
+        throw new LocusError("conflict", `'${spec.id}' is running; wait for it, or cancel it`);
+      const row: RunRow = {
+        ...{ id: randomName(), job: spec.id, number: (earlier[0]?.number ?? 0) + 1, state: "queued" },
+        ...{ spec: JSON.stringify(spec), progress: JSON.stringify(NO_PROGRESS), created_at: Date.now(), beat_at: 0 },
+        ...{ owner: null, ended_at: null, error: null, version: null, pages_version: null, screenshot: null },
+      };
+      await db.insertInto("runs").values(row).execute();
+      return { row, old: earlier.slice(RUNS_KEPT - 1) };
+    });
+    for (const { id } of old) await this.remove(id);
+    return runOf(row);
+  }
+
+  /** Undefined if the run is not free, or another process was quicker. */
+  async claim(id: string): Promise<Run | undefined> {
+    const run = await this.find(id);
+    if (!run || !isFree(run)) return undefined;
+    const change = { state: "running", owner: `${hostname()} ${process.pid} ${randomName()}`, beat_at: Date.now() };
+    const { numUpdatedRows } = await this.registry.database.writeAside((db) =>
+      db
+        .updateTable("runs")
+        .set(change)
+        .where("id", "=", id)
+        .where("beat_at", "=", run.beat_at)
+        .where("state", "in", UNFINISHED)
+        .executeTakeFirstOrThrow(),
+    );
+    return numUpdatedRows > 0 ? { ...run, ...change } : undefined;
+  }
+
+  /** Changes a run that is still the caller's, in one transaction with `work`. */
+  write<Result>({ id, owner }: Run, change: Partial<RunRow>, work?: (db: Queries) => Promise<Result>) {
+    return this.registry.database.writeAside(async (db) => {
+      const own = db.updateTable("runs").where("id", "=", id).where("owner", "=", owner).where("state", "=", "running");
+      const { numUpdatedRows } = await own.set({ beat_at: Date.now(), ...change }).executeTakeFirstOrThrow();
+      if (numUpdatedRows === 0n) throw new RunLost();
+      return (await work?.(db)) as Result;
+    });
+  }
+
+  async end(run: Run, change: Partial<RunRow>): Promise<void> {
+    await this.release(await this.write(run, { ...change, ended_at: Date.now() }, (db) => this.clear(db, run.id)));
+  }
+
+  async cancel(id: string): Promise<void> {
+    const blobs = await this.registry.database.writeAside(async (db) => {
+      const unfinished = db.updateTable("runs").where("id", "=", id).where("state", "in", UNFINISHED);
+      await unfinished.set({ state: "cancelled", ended_at: Date.now() }).execute();
+      return this.clear(db, id);
+    });
+    await this.release(blobs);
+  }
+
+  async remove(id: string): Promise<void> {
+    await this.cancel(id);
+    const removed = await this.registry.database.writeAside((db) =>
+      db.deleteFrom("runs").where("id", "=", id).returning("screenshot").execute(),
+    );
+    await this.release(removed.flatMap(({ screenshot }) => screenshot ?? []));
+  }
+
+  /** Forgets what resuming would need, and returns its blobs. */
+  private async clear(db: Queries, id: string): Promise<string[]> {
+    await db.deleteFrom("run_urls").where("run", "=", id).execute();
+    const batches = await db.deleteFrom("run_batches").where("run", "=", id).returning("sha256").execute();
+    return batches.map(({ sha256 }) => sha256);
+  }
+
+  private async release(blobs: readonly string[]): Promise<void> {
+    for (const sha256 of blobs) await this.registry.blobs.release(sha256);
+  }
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { VOCABULARY } from "../../formats/html/lists/vocabulary.ts";
+import { LocusError } from "../../model/errors.ts";
+import type { Plan } from "../../model/extraction.ts";
+import { ACCESS_LEVELS } from "../../model/resource.ts";
+import { isObject, parsed } from "../../registry/registration.ts";
+import { randomName } from "../../registry/rows.ts";
+import { isLearned, type StoredWrapper } from "../../registry/wrappers.ts";
+import { stepsOfRecording } from "../scenarios/recorder.ts";
+import { SCENARIO } from "../scenarios/steps.ts";
+import { checked, FIELD_NAME, ID, PATTERN, ruleOf, ruleWith, SELECTOR } from "../selectors.ts";
+import { nextRun } from "./schedule.ts";
+
+/** A run's pages are kept in one zip, which holds 65,535 files. */
+const MOST_PAGES = 60_000;
+const EVERY_LINK = { xpath: "//a/@href | //area/@href" };
+
+const oneOrMore = <Item extends z.ZodType>(item: Item) => z.preprocess((given) => [given].flat(), z.array(item));
+const milliseconds = z.number().min(0).max(600_000);
+
+const WEB_URL = z
+  .url({ protocol: /^https?$/, error: "give an http or https URL" })
+  .refine((url) => !URL.parse(url)?.username, "a URL cannot hold a name and password; give them in headers");
+
+const EXTRACT = z
+  .strictObject({
+    each: SELECTOR.optional(),
+    fields: z
+      .record(FIELD_NAME, ruleWith({ default: z.string().optional(), required: z.boolean().optional() }))
+      .optional(),
+    records: z.union([z.literal(true), z.int().min(1)]).optional(),
+    vocabulary: VOCABULARY.optional(),
+    wrapper: z.string().optional(),
+    pages: PATTERN.optional(),
+  })
+  .refine(
+    ({ fields, records, wrapper }) => [fields, records, wrapper].filter(Boolean).length === 1,
+    "give one of fields, records and wrapper",
+  )
+  .refine(({ fields }) => !fields || Object.keys(fields).length > 0, "give at least one field")
+  .refine(({ each, fields }) => !each || fields, "each goes with fields")
+  .refine(({ vocabulary, records }) => !vocabulary || records, "vocabulary goes with records");
+
+const JOB = z.strictObject({
+  id: ID.default(randomName),
+  start: oneOrMore(WEB_URL).default([]),
+  scenario: SCENARIO.optional(),
+  follow: z.union([z.boolean(), oneOrMore(SELECTOR)]).optional(),
+  next: z.union([z.boolean(), SELECTOR]).optional(),
+  sitemap: z.boolean().default(false),
+  include: oneOrMore(PATTERN).default([]),
+  exclude: oneOrMore(PATTERN).default([]),
+  extract: EXTRACT.default({ records: true }),
+  key: oneOrMore(FIELD_NAME).default([]),
+  maxPages: z.int().min(1).max(MOST_PAGES).default(1000),
+  maxDepth: z.int().min(0).default(10),
+  delay: z
+    .preprocess((given) => (typeof given === "number" ? [given, given] : given), z.tuple([milliseconds, milliseconds]))
+    .refine(([least, most]) => least <= most, "give the shorter delay first")
+    .default([500, 1000]),
+  concurrency: z.int().min(1).max(32).default(8),
+  retries: z.int().min(0).max(20).default(3),
+  headers: z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[ -~]*$/)).optional(),
+  schedule: checked((text) => nextRun(text, Date.now())).optional(),
+  access: z.enum(ACCESS_LEVELS).optional(),
+});
+
+export type Job = z.output<typeof JOB>;
+
+/** A recording becomes steps, so that it can be edited. Steps given with it are added at its end. */
+function withSteps(scenario: unknown): unknown {
+  if (!isObject(scenario)) return scenario;
+  if ("title" in scenario) return { steps: stepsOfRecording(scenario) };
+  const { recording, steps = [], ...rest } = scenario;
+  return recording === undefined ? scenario : { ...rest, steps: [...stepsOfRecording(recording), ...[steps].flat()] };
+}
+
+export function jobFrom(body: unknown): Job {
+  const job = parsed(JOB, isObject(body) ? { ...body, scenario: withSteps(body.scenario) } : body);
+  if (job.start.length === 0 && !job.scenario) throw new LocusError("bad-request", "give start URLs or a scenario");
+  return job;
+}
+
+export const pagesIdOf = (job: string): string => `${job}-pages`;
+
+/** What to take from each of a job's pages. `stored` is the wrapper that it names. */
+export function planOf({ extract, follow, next, include, exclude }: Job, stored?: StoredWrapper): Plan {
+  const { each, fields, records, vocabulary, pages } = extract;
+  const wrapper = stored && isLearned(stored) ? { fields: stored.fields, marks: stored.marks } : undefined;
+  const sought = wrapper ? undefined : stored?.examples.map((example) => example.fields);
+  const links = follow ?? (sought !== undefined || include.length > 0);
+  return {
+    ...{ fields, vocabulary, wrapper, sought, pages, include, exclude },
+    each: each === undefined ? undefined : ruleOf(each),
+    list: records === true ? 1 : records,
+    follow: links === true ? [EVERY_LINK] : (links || []).map(ruleOf),
+    next: typeof next === "string" ? ruleOf(next) : next || undefined,
+  };
+}
