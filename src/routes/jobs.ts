@@ -102,10 +102,10 @@ const route = (method: Route["method"], path: string, summary: string, handle: R
 });
 
 export const JOB_ROUTES: readonly Route[] = [
-  route("GET", "", "The jobs, each with its last run", list),
+  { ...route("GET", "", "The jobs, each with its last run", list), page: true },
   route("POST", "", "Create a job and run it", create),
   route("POST", "/preview", "What a job would take from its first page", preview),
-  route("GET", "/:id", "A job and its runs", show),
+  { ...route("GET", "/:id", "A job and its runs", show), page: true },
   route("PUT", "/:id", "Create or replace a job, without running it", replace),
   route("DELETE", "/:id", "Remove a job, but not its results", remove),
   route("POST", "/:id/runs", "Run a job again", runAgain),

@@ -3,6 +3,8 @@ import { QueuePage, Queues } from "../captures/queues.tsx";
 import { SetPage } from "../captures/set.tsx";
 import { Sets } from "../captures/sets.tsx";
 import { Tasks } from "../captures/tasks.tsx";
+import { JobPage } from "../jobs/job.tsx";
+import { Jobs } from "../jobs/jobs.tsx";
 import type { Location } from "../location.ts";
 import { ResourcePage } from "../resource/page.tsx";
 import { isAdmin, isAnnotator, isOwner, type Session } from "../session.ts";
@@ -36,6 +38,8 @@ export const TASKS_PAGE: Page = { path: /^\/-\/tasks$/, View: Tasks, allows: isA
 export const PAGES: readonly Page[] = [
   { path: /^\/$/, View: Files, menu: { label: "Files", path: "/" } },
   { path: /^\/-\/search$/, View: Search, menu: { label: "Search", path: "/-/search" } },
+  { path: /^\/-\/jobs$/, View: Jobs, menu: { label: "Jobs", path: "/-/jobs" }, allows: isOwner },
+  { path: /^\/-\/jobs\/([^/]+)$/, View: JobPage, allows: isOwner },
   { path: /^\/-\/links$/, View: Links, menu: { label: "Links", path: "/-/links" }, allows: isAdmin },
   { path: /^\/-\/tokens$/, View: Tokens, menu: { label: "Tokens", path: "/-/tokens" }, allows: isOwner },
   { path: /^\/-\/queues$/, View: Queues, menu: { label: "Queues", path: "/-/queues" }, allows: isOwner },

@@ -7,14 +7,7 @@ import { isTreePath, type Place, pathIn } from "../resource/place.ts";
 import { readable } from "../wording.ts";
 import type { Viewer } from "./list.ts";
 import { QueryBox, useMatches } from "./query-box.tsx";
-
-/** The sandbox lets no script run, and this policy lets nothing load. */
-const BLANK = `<!doctype html><meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:">`;
-
-const MARKING = `:where(html){font-family:system-ui,sans-serif;line-height:1.45;background:#fff}:where(body){margin:24px}
-:where(a){color:#1d46b8;text-decoration:underline}:where(td,th){padding:2px 10px}*{cursor:pointer!important}
-[data-locus-over]{outline:2px dashed #2f5bd8!important;outline-offset:1px}
-[data-locus-picked]{outline:2px solid #2f5bd8!important;outline-offset:1px;box-shadow:inset 0 0 0 100vmax #2f5bd822!important}`;
+import { BLANK, showPage } from "./web-page-frame.ts";
 
 /** The path of the element that a node is, or is in, with a position at every step. */
 const elementPath = (path: string) =>
@@ -29,17 +22,8 @@ function View({ place }: { place: Place }) {
   const matches = useMatches(place);
   const picking = useAction();
   const page = useLoad(isReady ? file.uri : undefined, async (signal) => {
-    const [{ copyPage }, [root]] = await Promise.all([import("./web-page-copy.ts"), valuesAt(`${file.uri}//`, signal)]);
-    const inside = frame.current?.contentDocument as Document;
-    const paths = copyPage(root.xml ?? "", inside);
-    inside.documentElement.append(Object.assign(inside.createElement("style"), { textContent: MARKING }));
-    const mark = (event: Event) =>
-      (event.target as Element).toggleAttribute("data-locus-over", event.type === "pointerover");
-    for (const type of ["pointerover", "pointerout"]) inside.addEventListener(type, mark);
-    inside.addEventListener("click", (event) => {
-      event.preventDefault();
-      const path = paths.get(event.target as Element);
-      if (path === undefined) return;
+    const [root] = await valuesAt(`${file.uri}//`, signal);
+    const paths = await showPage(frame.current as HTMLIFrameElement, root.xml ?? "", (_, path) => {
       void picking.run(async () => {
         const [node] = await valuesAt(`${file.uri}/${encodeURI(path)}?nodes=brief`);
         if (!node) throw new Error("this element has no address of its own; pick it in the tree");

@@ -1,0 +1,142 @@
+import { useState } from "preact/hooks";
+import { request } from "../api.ts";
+import { useAction } from "../loading.ts";
+import { navigate } from "../location.ts";
+import type { PageProps } from "../pages/list.ts";
+import { ConfirmButton } from "../parts/confirm.tsx";
+import { Form } from "../parts/fields.tsx";
+import { Card, Titled } from "../parts/layout.tsx";
+import { Awaited, ErrorNotice, Notice } from "../parts/states.tsx";
+import { countText, timeText } from "../wording.ts";
+import { JobText, parseJob } from "./job-text.tsx";
+import { isUnfinished, JOBS_URL, type Job, type Run, StateChip, startOf, tallyOf, useWatched } from "./runs.tsx";
+
+function LastRun({ run }: { run: Run }) {
+  const { found, pages, failed, disallowed, limited, warnings, problems, error, screenshot } = run;
+  const notes = [
+    ...warnings,
+    ...limited.map((limit) => `some pages were left out by the limit ${limit}`),
+    ...(disallowed > 0 ? [`robots.txt ruled out ${countText(disallowed, "page")}`] : []),
+  ];
+  return (
+    <Card title={`Run ${run.number}`}>
+      <div class="run">
+        <p class="chips" role="status">
+          <StateChip run={run} /> {tallyOf(run)}
+        </p>
+        {isUnfinished(run) && <progress aria-label="Pages fetched" value={pages + failed} max={Math.max(found, 1)} />}
+        {error && <Notice tone="bad">{error}</Notice>}
+        {notes.map((note) => (
+          <Notice key={note} tone="warning">
+            {note}
+          </Notice>
+        ))}
+        {problems.length > 0 && (
+          <details>
+            <summary>{countText(problems.length, "problem")}</summary>
+            <ul>
+              {problems.map(({ url, detail }, at) => (
+                <li key={at}>
+                  <code>{url}</code>: {detail}
+                </li>
+              ))}
+            </ul>
+          </details>
+        )}
+        {screenshot && <img src={screenshot} alt="The page at the step that failed" />}
+        {run.result && (
+          <div class="actions">
+            <a class="button primary" href={run.result}>
+              Open the records
+            </a>
+            <a class="button" href={run.fetched}>
+              Fetched pages
+            </a>
+          </div>
+        )}
+      </div>
+    </Card>
+  );
+}
+
+function History({ runs }: { runs: readonly Run[] }) {
+  function rowOf(run: Run, at: number) {
+    const earlier = runs.slice(at + 1).find(({ result }) => result);
+    return (
+      <li key={run.number}>
+        <div class="row-main">
+          <strong>Run {run.number}</strong>
+          <small>
+            {timeText(run.createdAt)} · {run.error ?? tallyOf(run)}
+          </small>
+        </div>
+        {run.result && earlier && <a href={`${earlier.result}/?diff=${run.version}`}>Changes</a>}
+        {run.result && <a href={run.result}>Records</a>}
+        <StateChip run={run} />
+      </li>
+    );
+  }
+  return (
+    <Card title="Runs">
+      <ul class="rows">{runs.map(rowOf)}</ul>
+    </Card>
+  );
+}
+
+function Definition({ job, saved }: { job: Job; saved: () => void }) {
+  const [text, setText] = useState<string>();
+  const action = useAction();
+  async function save() {
+    await request(job.uri, { method: "PUT", body: parseJob(text ?? "") });
+    setText(undefined);
+    saved();
+  }
+  return (
+    <Card title="Definition" about={job.hasHeaders && "Its headers are not shown. Give them again if you save it."}>
+      <Form submit={() => action.run(save)}>
+        <JobText text={text ?? JSON.stringify(job.spec, null, 2)} set={setText} />
+        <ErrorNotice error={action.error} />
+        <div class="actions">
+          <button type="submit" disabled={text === undefined || action.busy}>
+            Save
+          </button>
+          <ConfirmButton
+            label="Remove"
+            question={`Remove ${job.id}?`}
+            act={() => request(job.uri, { method: "DELETE" }).then(() => navigate(JOBS_URL))}
+          >
+            It stops running. Its records and fetched pages stay among the files.
+          </ConfirmButton>
+        </div>
+      </Form>
+    </Card>
+  );
+}
+
+export function JobPage({ parts: [id] }: PageProps) {
+  const watched = useWatched<Job>(`${JOBS_URL}/${id}`);
+  const action = useAction();
+  function show(job: Job) {
+    const [last] = job.runs;
+    const [label, path] = isUnfinished(last) ? ["Cancel the run", "cancel"] : [last ? "Run again" : "Run", "runs"];
+    const act = () => action.run(() => request(`${job.uri}/${path}`, { method: "POST" }).then(watched.reload));
+    const about = startOf(job) + (job.nextRunAt ? ` · runs next ${timeText(job.nextRunAt)}` : "");
+    return (
+      <Titled
+        title={job.id}
+        about={about}
+        actions={
+          <button type="button" disabled={action.busy} onClick={act}>
+            {label}
+          </button>
+        }
+      >
+        <ErrorNotice error={action.error} />
+        {last && <LastRun run={last} />}
+        {job.runs.length > 1 && <History runs={job.runs} />}
+        <Definition job={job} saved={watched.reload} />
+      </Titled>
+    );
+  }
+  return <Awaited of={watched}>{show}</Awaited>;
+}
