@@ -10,6 +10,7 @@ export interface DomNode {
   namespaceURI: string;
   nodeValue: string;
   textContent: string;
+  innerText: string;
   firstChild: DomNode | null;
   nextSibling: DomNode | null;
   attributes: ArrayLike<{ name: string; value: string }>;
@@ -70,6 +71,12 @@ export async function scrollTo(top: number): Promise<{ width: number; height: nu
     width: Math.max(documentElement.scrollWidth, body?.scrollWidth ?? 0),
     height: Math.max(documentElement.scrollHeight, body?.scrollHeight ?? 0),
   };
+}
+
+export function showsAnything(): boolean {
+  const { body } = document;
+  if (!body?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  return body.innerText.trim() !== "" || document.querySelectorAll("img, svg, canvas, video, iframe, frame").length > 0;
 }
 
 /** What a page lays out only when it is in view would be blank in a screenshot of the whole. */

@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Frame, Page } from "playwright-core";
 import { LARGEST_PAGE } from "../../formats/warc/pixels.ts";
 import type { RenderedNode } from "../../formats/warc/rendering.ts";
 import { LocusError } from "../../model/errors.ts";
-import { freeze, layOutAll, type Placing, readDom, scrollTo } from "./in-page.ts";
+import { freeze, layOutAll, type Placing, readDom, scrollTo, showsAnything } from "./in-page.ts";
 import type { Traffic } from "./traffic.ts";
 
 export const VIEWPORT = { width: 1366, height: 768 };
@@ -11,6 +12,7 @@ const MOST_NODES = 300_000;
 const MOST_FRAMES = 100;
 const SETTLE_MS = 10_000;
 const SETTLE_STEP_MS = 1000;
+const BLANK_MS = 5000;
 const FRAME_MS = 5000;
 
 export interface Size {
@@ -22,6 +24,12 @@ export interface Size {
 export async function unfold(page: Page, traffic: Traffic, warnings: string[]): Promise<Size> {
   // A request that never ends is waited for once, and not at every step.
   const settles = await traffic.quiet(SETTLE_MS);
+  // Some pages hide themselves for a few seconds, until a script has loaded or is given up on.
+  for (const end = Date.now() + BLANK_MS; !(await page.evaluate(showsAnything)); await sleep(100)) {
+    if (Date.now() < end) continue;
+    warnings.push("the page seems to be blank");
+    break;
+  }
   await page.evaluate(layOutAll);
   let { height } = await page.evaluate(scrollTo, 0);
   for (let top = VIEWPORT.height; top < Math.min(height, LARGEST_PAGE.height); top += VIEWPORT.height) {

@@ -179,12 +179,12 @@ it("keeps every request of a page behind the guard, and its headers to its own o
 });
 
 it("stands until it is captured again, and keeps the last capture when the page fails", async (context) => {
-  let answer = "<h1>First</h1>";
+  let answer = "<body hidden><h1>First</h1><script>setTimeout(() => (document.body.hidden = false), 1500)</script>";
   const site = await startSite(() => answer);
   const server = await capturingServer(context, [site]);
   const first = await server.capture("news", site.url);
   answer = "<h1>Second</h1>";
-  expect(await server.values("/news///h1")).toEqual(["First"]);
+  expect(await server.values("/news/blocks")).toEqual(["First"]);
   const again = () => server.admin("POST", "/-/resources/news/capture");
   expect((await again()).json()).toMatchObject({ capture: true });
   expect(await server.values(`/news@${first.version}///h1`)).toEqual(["First"]);
@@ -208,7 +208,7 @@ it("flags a replay that differs, and ends a page that never does", async (contex
   const site = await startSite(({ pathname }) =>
     pathname === "/busy"
       ? "<script>for (;;);</script>"
-      : `<div id="host"></div><script>host.attachShadow({ mode: "closed" }).innerHTML = '<p style="height:500px;background:red">'</script>`,
+      : `<div id="host"></div>.<script>host.attachShadow({ mode: "closed" }).innerHTML = '<p style="height:500px;background:red">'</script>`,
   );
   const server = await capturingServer(context, [site]);
   await server.capture("closed", site.url);
