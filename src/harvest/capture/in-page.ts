@@ -76,6 +76,7 @@ export async function scrollTo(top: number): Promise<{ width: number; height: nu
 export function showsAnything(): boolean {
   const { body } = document;
   if (!body?.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  // biome-ignore lint/performance/useDomNodeTextContent: hidden text and scripts must not count
   return body.innerText.trim() !== "" || document.querySelectorAll("img, svg, canvas, video, iframe, frame").length > 0;
 }
 
