@@ -37,7 +37,7 @@ async function stallingShop() {
 const savedMidway = (server) =>
   expect.poll(async () => (await lastRun(server, "shop")).records, PATIENCE).toBeGreaterThan(20);
 
-it.each(["SIGKILL", "SIGTERM"])("a server resumes a run after %s, and has every record once", async (signal) => {
+it.each(["SIGKILL", "SIGINT"])("a server resumes a run after %s, and has every record once", async (signal) => {
   const { job, open, visits, flags } = await stallingShop();
   const first = await spawnServer(flags);
   await first.admin("POST", "/-/jobs", { id: "shop", ...job });

@@ -41,5 +41,10 @@ it("creates a job by clicking on fields, previews it, watches it and cancels a r
   await press("Cancel the run");
   await eventually(status).toMatch(/^Cancelled/);
   await page.getByRole("link", { name: "Records", exact: true }).click();
-  await page.getByText("Kettle no. 8").waitFor();
+  await page.getByText("Kettle no. 8").click();
+  await page.getByRole("link", { name: "Where it came from" }).click();
+  await eventually(() => page.url()).toMatch(/kettles-pages@\w+\/files\/list-page-2-.*li%5B3%5D\/h2\/a$/);
+  await page.getByText("Records", { exact: true }).click();
+  await page.getByRole("gridcell", { name: "£16.50" }).click();
+  await eventually(() => page.url()).toMatch(/records\/1\/C3$/);
 });

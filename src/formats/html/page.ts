@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { LocusError, messageOf } from "../../model/errors.ts";
 import type { Rule } from "../../model/extraction.ts";
 import type { NodeId } from "../../model/tree.ts";
@@ -7,13 +8,16 @@ import { ANY_DEPTH, NodeTests } from "../markup/node-tests.ts";
 import { type Nodes, ROOT } from "../markup/nodes.ts";
 import { scan } from "../markup/search.ts";
 import { Evaluator } from "../xpath/evaluator.ts";
-import { parseXPath } from "../xpath/syntax.ts";
+import { type Expression, parseXPath } from "../xpath/syntax.ts";
 import { asString } from "../xpath/values.ts";
 import { selectCss } from "./css.ts";
 import { visibleText } from "./visible-text.ts";
 
 const URL_ATTRIBUTES = new Set(["href", "src", "data-src", "action", "poster"]);
 const CURRENCY = '//*[@itemprop="priceCurrency" or contains(@property, ":price:currency")]/@content';
+
+/** A crawl asks the same of every page. */
+const expressions = new LRUCache<string, Expression>({ max: 500, memoMethod: (source) => parseXPath(source) });
 
 /** A text on a page, and its node. A computed one has none. */
 export interface Match {
@@ -81,7 +85,7 @@ export class Page {
     }
     // Whoever writes //b for each item of a list means the item's own.
     const source = within !== ROOT && xpath?.startsWith("//") ? `.${xpath}` : (xpath ?? ".");
-    const result = this.evaluator.compile(parseXPath(source))(within, 1, 1);
+    const result = this.evaluator.compile(expressions.memo(source))(within, 1, 1);
     return typeof result === "object" ? result : asString(this.nodes, result);
   }
 

@@ -18,6 +18,8 @@ const PRICE = new RegExp(
   "gu",
 );
 const BARE_NUMBER = new RegExp(`^(?:${NUMBER})$`);
+/** ISO 4217's code for no currency. */
+const UNSTATED = "XXX";
 const LONGEST_PRICE = 60;
 /** Room for "from" or "per month". */
 const MOST_OTHER_CHARACTERS = 16;
@@ -56,6 +58,8 @@ export function priceIn(name: string, text: string, declared?: string): Record<s
   return price && { amount: price.amount, ...(price.currency && { currency: price.currency }) };
 }
 
-/** The same on a page, whose own currency is looked for only if there is a price. */
-export const priceOn = (page: { readonly currency?: string }, name: string, text: string) =>
-  priceIn(name, text) && priceIn(name, text, page.currency);
+/** The same on a page, whose own currency is looked for only if the text leaves that open. */
+export function priceOn(page: { readonly currency?: string }, name: string, text: string) {
+  const price = priceIn(name, text, UNSTATED);
+  return price?.currency === UNSTATED ? priceIn(name, text, page.currency) : price;
+}

@@ -1,6 +1,7 @@
 import { BasicCrawler, Configuration, Log, LogLevel, type Request } from "@crawlee/basic";
 import { LocusError } from "../../model/errors.ts";
 import { packed } from "../jobs/batches.ts";
+import { Interrupted } from "../jobs/runs.ts";
 import { StepFailure } from "../scenarios/player.ts";
 import { type Entry, keyOf, orderOf } from "./entries.ts";
 import { Passing } from "./fetcher.ts";
@@ -79,6 +80,7 @@ export async function crawl(journal: Journal, visitor: Visitor, around: Surround
   }
 
   for (const entry of startsOf(job)) journal.add(entry);
+  let isFinished = false;
   const crawler = new BasicCrawler(
     {
       requestList: frontier,
@@ -92,12 +94,21 @@ export async function crawl(journal: Journal, visitor: Visitor, around: Surround
       autoscaledPoolOptions: {
         maybeRunIntervalSecs: LOOK_SECONDS,
         isTaskReadyFunction: async () => !stop.signal.aborted && !(await frontier.isEmpty()),
-        isFinishedFunction: async () => stop.signal.aborted || frontier.isFinished(),
+        async isFinishedFunction() {
+          isFinished = await frontier.isFinished();
+          return isFinished || stop.signal.aborted;
+        },
       },
     },
     new Configuration({ persistStorage: false, purgeOnStart: false, logLevel: LogLevel.OFF }),
   );
-  await crawler.run().finally(() => frontier.close());
+  // Each crawler listens for Ctrl-C, and then returns as if it had finished.
+  process.setMaxListeners(process.getMaxListeners() + 1);
+  await crawler.run().finally(() => {
+    process.setMaxListeners(process.getMaxListeners() - 1);
+    frontier.close();
+  });
+  if (!isFinished) stop.abort(new Interrupted());
   stop.signal.throwIfAborted();
   await journal.save();
 }

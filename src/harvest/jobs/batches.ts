@@ -1,7 +1,7 @@
 // A batch is one blob: the length of its list of pages, that list as JSON, and then each page deflated.
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
-import { crc32, deflateRaw, inflateRaw } from "node:zlib";
+import { crc32, deflateRaw, deflateRawSync, inflateRaw } from "node:zlib";
 import { digestOf } from "../../model/digest.ts";
 import { LocusError } from "../../model/errors.ts";
 import type { Extracted, FetchedPage } from "../../model/extraction.ts";
@@ -10,6 +10,9 @@ import type { Input } from "../scenarios/steps.ts";
 
 const LENGTH_BYTES = 4;
 const LONGEST_STEM = 60;
+const QUICK = { level: 3 };
+/** Below this, handing a page to another thread costs more than deflating it. */
+const SMALL_BYTES = 32 << 10;
 
 /** A fetched page, with what it yielded. */
 export interface KeptPage {
@@ -34,7 +37,9 @@ export async function packed({ url, html }: FetchedPage, key: string) {
   const stem = (pathname.replace(/\.x?html?$/, "") + search).replace(/[^a-zA-Z0-9]+/g, "-").replace(/^-|-$/g, "");
   const name = `${stem.slice(0, LONGEST_STEM) || "index"}-${digestOf(key).slice(0, 10)}.html`;
   // The result is a slice of a larger buffer, which a batch should not keep alive.
-  const deflated = Buffer.from(await promisify(deflateRaw)(html, { level: 3 }));
+  const deflated = Buffer.from(
+    html.length < SMALL_BYTES ? deflateRawSync(html, QUICK) : await promisify(deflateRaw)(html, QUICK),
+  );
   return { name, url, size: html.length, crc: crc32(html), deflated };
 }
 

@@ -6,11 +6,11 @@ import { findChromium } from "../chromium.ts";
 import { Hosts } from "../crawl/hosts.ts";
 import { startsOf } from "../crawl/visitor.ts";
 import type { HarvestOptions } from "../harvest.ts";
-import { Interrupted, perform, type Stage } from "./perform.ts";
+import { perform, type Stage } from "./perform.ts";
 import { preview } from "./preview.ts";
 import { requireOwnResources } from "./publish.ts";
 import { postgresQueue, type Queue, tableQueue } from "./queue.ts";
-import { type Run, RunLost, Runs, UNFINISHED } from "./runs.ts";
+import { Interrupted, type Run, RunLost, Runs, UNFINISHED } from "./runs.ts";
 import { nextRun } from "./schedule.ts";
 import { type Job, jobFrom, planOf } from "./spec.ts";
 

@@ -4,7 +4,7 @@ import { crawl } from "../crawl/crawl.ts";
 import { Journal } from "../crawl/journal.ts";
 import { type Surroundings, Visitor } from "../crawl/visitor.ts";
 import { publish } from "./publish.ts";
-import { type Run, RunLost, type Runs } from "./runs.ts";
+import { Interrupted, type Run, RunLost, type Runs } from "./runs.ts";
 import type { Job } from "./spec.ts";
 
 /** A kill loses this much work at most. */
@@ -16,9 +16,6 @@ export interface Stage extends Surroundings {
   planOf(job: Job): Promise<Plan>;
   onError(error: unknown): void;
 }
-
-/** The process is stopping. */
-export class Interrupted extends Error {}
 
 /** Takes a claimed run to its end, or until `stop` fires. */
 export async function perform(run: Run, stage: Stage, stop: AbortController): Promise<void> {

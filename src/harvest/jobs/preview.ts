@@ -44,6 +44,7 @@ export async function preview(job: Job, plan: Plan, around: Surroundings, signal
     }
     throw new LocusError("not-found", "the first start leads to no page");
   } catch (error) {
+    if (signal.aborted) throw new LocusError("busy", "the preview was given up");
     if (!(error instanceof StepFailure)) throw error;
     throw new LocusError(error.code, error.message, {
       step: error.step,

@@ -48,6 +48,9 @@ export interface Run extends Omit<RunRow, "spec" | "progress"> {
 /** Someone cancelled the run, or took it over. */
 export class RunLost extends Error {}
 
+/** The process is stopping. */
+export class Interrupted extends Error {}
+
 const runOf = (row: RunRow): Run => ({ ...row, spec: JSON.parse(row.spec), progress: JSON.parse(row.progress) });
 
 /** A process of this machine that has ended need not be waited for. */

@@ -10,7 +10,7 @@ const MOST_SHOWN_LETTERS = 2000;
 const MOST_LISTED = 12;
 
 function One({ value, isBrief }: { value: Value; isBrief: boolean }) {
-  const { uri, type, children } = value;
+  const { uri, type, children, target, level } = value;
   const text = valueText(value.value);
   if (type === "picture" && uri) {
     return (
@@ -27,6 +27,7 @@ function One({ value, isBrief }: { value: Value; isBrief: boolean }) {
       </output>
       <div class="facts">
         <small>{capitalised(type) + (children ? ` · ${countText(children, "child", "children")}` : "")}</small>
+        {target && level === undefined && <a href={target}>Where it came from</a>}
         {isWhole && <CopyButton class="small quiet" text={text} what="the value" />}
       </div>
     </>

@@ -8,7 +8,7 @@ import { documentViewer } from "./document.tsx";
 import { membersViewer } from "./members.tsx";
 import { pdfViewer } from "./pdf.tsx";
 import { picturesViewer } from "./pictures.tsx";
-import { sheetsViewer } from "./sheets.tsx";
+import { recordsViewer, sheetsViewer } from "./sheets.tsx";
 import { treeViewer } from "./tree.tsx";
 import { webPageViewer } from "./web-page.tsx";
 
@@ -30,6 +30,7 @@ export const VIEWERS: readonly Viewer[] = [
   documentViewer,
   webPageViewer,
   treeViewer,
+  recordsViewer,
   sheetsViewer,
   picturesViewer,
   membersViewer,

@@ -17,14 +17,15 @@ const FORMULA_FORMATS = ["xlsx", "xls", "ods"];
 
 /** The table that a path is in. A plain ref is read here, so that moving about asks the server for nothing. */
 function useTable({ file, path, address }: Place) {
-  const [, sheet, step] = /^(?:(tables\/[^/]+)\/|(?!tables\/|names\/|rows\/|columns\/))([^/]*)\/?$/.exec(path) ?? [];
+  const [, sheet, step] =
+    /^(?:((?:tables|records)\/[^/]+)\/|(?!tables\/|records\b|names\/|rows\/|columns\/))([^/]*)\/?$/.exec(path) ?? [];
   const ref = step ? parseRef(readable(step)) : undefined;
-  const tablePath = ref || step === "" ? (sheet ?? "tables/1") : path;
+  const tablePath = ref || step === "" ? (sheet ?? "tables/1") : path.replace(/^records\/?$/, "records/1");
   const { key, header, footer } = Object.fromEntries(address.query);
   const table = useJson<Required<TableDescription>>(
     withQuery(`${file.uri}/${tablePath}?describe`, { key, header, footer }),
   );
-  const isWhole = /^(tables(\/[^/]*)?\/?)?$/.test(path);
+  const isWhole = /^((tables|records)(\/[^/]*)?\/?)?$/.test(path);
   const asked = ref ?? (isWhole ? undefined : parseRef(table.data?.selected ?? ""));
   // The first selection changes `tables/1` to the sheet's name, and must not wait for the same description again.
   const known = table.data ?? (table.last?.uri === `${file.uri}/${tablePath}` ? table.last : undefined);
@@ -52,7 +53,8 @@ function SheetTabs({ tables, current }: { tables: readonly TableDescription[]; c
 
 function View({ place }: { place: Place }) {
   const { file, address } = place;
-  const { tables = [], names = [] } = file;
+  const { names = [] } = file;
+  const tables = (place.section !== "records" && file.tables) || [];
   const { table, selected } = useTable(place);
   const [shown, setShown] = useState<"Values" | "Formulas">(
     address.query.get("render") === "formula" ? "Formulas" : "Values",
@@ -133,4 +135,11 @@ export const sheetsViewer: Viewer = {
       (!section && counts.text === undefined && format !== "html" && format !== "warc")),
   View,
   tab: { label: "Tables", home: "tables/1", offered: ({ counts }) => Boolean(counts.tables) },
+};
+
+/** The records that were found in a web page. A vocabulary's names are left to the plain table. */
+export const recordsViewer: Viewer = {
+  shows: ({ section, address }) => section === "records" && !address.query.has("vocabulary"),
+  View,
+  tab: { label: "Records", home: "records/1", offered: ({ links }) => "records" in links },
 };

@@ -170,6 +170,29 @@ describe("a wrapper", () => {
     expect(await server.values(price.target)).toEqual(["£15.50"]);
   });
 
+  it.each(
+    Object.entries({
+      "after a label among line breaks": (value) =>
+        `<p><b>Pages:</b> 12<br><b>Maker:</b>&nbsp;${value}<br><b>Size:</b> A4</p>`,
+      "in a line of other facts": (value, n) => `<div class="facts">Maker: ${value} | ${n}0 pages | 199${n}</div>`,
+      "in the title": (value, n) => `<h1>Book ${n} (${value}) - Shop</h1>`,
+      "in a long paragraph": (value, n) =>
+        `<p class="blurb">${"Tea is good. ".repeat(20 + n)} Made by ${value}. Buy it.</p>`,
+      "under an id with a number": (value, n) => `<i>x</i><span id="ctl_maker_${n}4711">${value}</span>`,
+      "in a row that moves": (value, n) =>
+        `<dl>${"<dt>Note<dd>None".repeat(n)}<dt>Maker<dd><a href="/m">${value}</a></dl>`,
+      "in metadata alone": (value) => `<meta itemprop="brand" content="${value}"><h1>A book</h1>`,
+    }),
+  )("learns a value that stands %s", async (_, write) => {
+    const makers = ["Acme", "Bell & Sons", "Corr Ltd", "De la Rue 2"];
+    const server = await startServer({
+      files: Object.fromEntries(makers.map((one, n) => [`p${n}.html`, framed(write(one, n))])),
+    });
+    const examples = [0, 1, 2].map((n) => ({ resource: `p${n}`, fields: { maker: makers[n] } }));
+    await server.admin("POST", "/-/wrappers", { id: "shop", examples });
+    expect(await server.values("/p3/fields?wrapper=shop")).toEqual([makers[3]]);
+  });
+
   it("gives nothing for the site's other kinds of page", async () => {
     const { server } = await taught();
     for (const page of [

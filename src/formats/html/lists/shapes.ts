@@ -75,7 +75,9 @@ export function kindsOf(boxes: readonly Box[]): Box[][] {
   for (const box of boxes) {
     let best = { kind: undefined as Box[] | undefined, score: SIMILAR };
     for (const kind of kinds.slice(-MOST_KINDS)) {
-      const score = Math.max(...[kind[0], ...kind.slice(1).slice(-COMPARED_MEMBERS)].map((one) => likeness(one, box)));
+      const score = Math.max(
+        ...[kind[0], ...kind.slice(Math.max(1, kind.length - COMPARED_MEMBERS))].map((one) => likeness(one, box)),
+      );
       // A kind that has proved itself is not left for a lone box that is a little closer.
       const weighed = score >= SIMILAR ? score + 0.3 * (1 - 1 / kind.length) : 0;
       if (weighed >= best.score) best = { kind, score: weighed };

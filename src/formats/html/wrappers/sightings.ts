@@ -7,7 +7,7 @@ import { UNSEEN } from "../visible-text.ts";
 import { ancestorsOf } from "./paths.ts";
 
 const LONGEST_ELEMENT = 5000;
-/** A value is looked for inside a text that is at most this much longer. */
+/** A value is looked for inside a text that is at most this much longer, unless it is nowhere else. */
 const MOST_CONTEXT = 160;
 const MOST_SIGHTINGS = 10;
 const VALUE_ATTRIBUTES = ["content", "href", "src", "datetime", "alt", "title", "value"];
@@ -72,16 +72,18 @@ export function agrees(text: string, value: string): boolean {
 }
 
 /** Where a page has a value, those nodes first that have nothing else. */
-export function sightingsOf(page: Page, value: string): Sighting[] {
+export function sightingsOf(page: Page, value: string, context = MOST_CONTEXT): Sighting[] {
   const wanted = collapsed(value).replace(/^: ?/, "");
   const inside = new RegExp(`(?<![\\p{L}\\p{N}])${escapePattern(wanted)}(?![\\p{L}\\p{N}])`, "iu");
   const [whole, partial]: Sighting[][] = [[], []];
   for (const { node, text, cost } of spotsOn(page)) {
-    if (text.length > wanted.length + MOST_CONTEXT || text.length < wanted.length / 2) continue;
+    if (text.length > wanted.length + context || text.length < wanted.length / 2) continue;
     const at = text.search(inside);
     if (agrees(text, wanted)) whole.push({ node, before: "", after: "", cost });
     else if (at >= 0) partial.push({ node, before: text.slice(0, at), after: text.slice(at + wanted.length), cost });
   }
+  if (whole.length + partial.length === 0 && context < LONGEST_ELEMENT)
+    return sightingsOf(page, value, LONGEST_ELEMENT);
   const clutter = ({ before, after, cost }: Sighting) => before.length + after.length + 20 * cost;
   partial.sort((a, b) => clutter(a) - clutter(b));
   return [...whole.sort((a, b) => a.cost - b.cost).slice(0, 2 * MOST_SIGHTINGS), ...partial.slice(0, MOST_SIGHTINGS)];
