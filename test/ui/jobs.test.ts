@@ -12,7 +12,7 @@ it("creates a job by clicking on fields, previews it, watches it and cancels a r
   const server = await startServer({ allowHosts: [site.host], resolve: loopbackNames() });
   const press = (name) => page.getByRole("button", { name, exact: true }).click();
   const columns = () => page.getByRole("columnheader").allTextContents();
-  const status = () => page.locator(".run [role=status]").textContent();
+  const status = () => page.locator(".job-run [role=status]").textContent();
   await signIn(page, server);
   await page.getByRole("link", { name: "Jobs" }).click();
   await page.getByRole("link", { name: "New job" }).click();

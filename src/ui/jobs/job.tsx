@@ -20,7 +20,7 @@ function LastRun({ run }: { run: Run }) {
   ];
   return (
     <Card title={`Run ${run.number}`}>
-      <div class="run">
+      <div class="job-run">
         <p class="chips" role="status">
           <StateChip run={run} /> {tallyOf(run)}
         </p>

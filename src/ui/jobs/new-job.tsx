@@ -50,7 +50,7 @@ function Fields({ draft, change }: { draft: Draft; change: (part: Partial<Draft>
   const edit = (at: number, part: Partial<DraftField>) =>
     change({ fields: fields.map((field, i) => (i === at ? { ...field, ...part } : field)) });
   return (
-    <div class="picked">
+    <div class="job-fields">
       <Switch
         label="What a record is"
         names={MODES}
@@ -59,7 +59,7 @@ function Fields({ draft, change }: { draft: Draft; change: (part: Partial<Draft>
       />
       {mode === "Items of a list" && <Field label="Each item" value={each} set={(each) => change({ each })} />}
       {fields.map(({ name, selector }, at) => (
-        <div key={at} class="picked-field">
+        <div key={at} class="job-field">
           <Field label={`Field ${at + 1}`} value={name} set={(name) => edit(at, { name })} />
           <Field label={`Selector ${at + 1}`} value={selector} set={(selector) => edit(at, { selector })} />
           <button
@@ -142,7 +142,7 @@ export function NewJob() {
       </Card>
       {page && text === undefined && (
         <Card title="Fields" about="Take the records that were found, or click on the values that you want.">
-          <div class="picking">
+          <div class="job-picking">
             <Picker
               html={page.html}
               marked={fields.map(({ selector }) => `${each} ${selector === "." ? "" : selector}`)}

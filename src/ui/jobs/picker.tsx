@@ -37,7 +37,7 @@ export function Picker({ html, marked, picked }: PickerProps) {
   return (
     <iframe
       ref={frame}
-      class="web-page picker"
+      class="web-page job-page"
       title="The page"
       sandbox="allow-same-origin"
       srcdoc={BLANK}
