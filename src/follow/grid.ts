@@ -7,11 +7,11 @@ import { spelling } from "./spelling.ts";
 const MOST_ROWS_KEPT = 20_000;
 
 /** A hash for each cell, by column and then row. */
-export function hashCells(table: Table): Float64Array[] {
+export function hashCells(table: Table, spell: (cell: Cell) => string = spelling): Float64Array[] {
   const hashes = Array.from({ length: table.columnCount }, () => new Float64Array(table.rowCount));
   for (const { number, cells } of eachRow(table, wholeOf(table))) {
     for (let column = 0; column < cells.length; column++) {
-      if (cells[column] !== undefined) hashes[column][number - 1] = hashText(spelling(cells[column]));
+      if (cells[column] !== undefined) hashes[column][number - 1] = hashText(spell(cells[column]));
     }
   }
   return hashes;
@@ -33,6 +33,8 @@ export class Grid {
     readonly layout: Layout,
     readonly hashes: readonly Float64Array[],
     readonly key?: readonly number[],
+    /** What this is an excerpt of. */
+    readonly whole?: Grid,
   ) {
     this.sample = sampleColumns(table, layout);
   }

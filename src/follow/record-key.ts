@@ -33,6 +33,7 @@ export function keyOf([grid]: Both<Grid>, columns: readonly Both<number>[]): Rec
 
 /** Whether a column just counts the rows, from 0 or 1. If it does in both versions, they may have been renumbered. */
 export function countsRows(grid: Grid, column: number): boolean {
+  if (grid.whole) return countsRows(grid.whole, column);
   const [first, end] = grid.body;
   const start = grid.text(first, column);
   if (start !== "0" && start !== "1") return false;

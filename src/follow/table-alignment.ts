@@ -4,6 +4,7 @@ import type { PlacedTable } from "../model/selection.ts";
 import { textOf } from "../model/value.ts";
 import { columnNamed, layoutOf } from "../query/layout.ts";
 import { AFTER, BEFORE, type Both, both } from "./comparison.ts";
+import { alignByExcerpts } from "./excerpts.ts";
 import { cellsOfRow, Grid, hashCells } from "./grid.ts";
 import { alignGrids, type GridAlignment, pairsOf } from "./grid-alignment.ts";
 import {
@@ -122,12 +123,18 @@ function matchedShare({ forward }: Matches): number {
   return matched / Math.max(1, forward.length);
 }
 
-function alignTables(pair: Pair, placed: Both<PlacedTable>): GridAlignment & { grids: Both<Grid> } {
+function alignTables(pair: Pair, placed: Both<PlacedTable>): GridAlignment & { grids: Both<Grid>; inFull?(): Matches } {
+  const gridsOf = (hashes: Both<readonly Float64Array[]>) =>
+    both([pair.before, pair.after], (edition, side) => gridOf(edition, placed[side], hashes[side]));
   const alignBy = (hashes: Both<readonly Float64Array[]>) => {
-    const grids = both([pair.before, pair.after], (edition, side) => gridOf(edition, placed[side], hashes[side]));
+    const grids = gridsOf(hashes);
     return { grids, ...alignGrids(grids) };
   };
   const [ours, theirs] = both(placed, ({ table }) => table);
+  if (ours.rowCount >= MANY_ROWS && ours.hashStoredRows && theirs.hashStoredRows) {
+    const alignment = alignByExcerpts(gridsOf([[], []]), [ours.hashStoredRows(), theirs.hashStoredRows()]);
+    if (alignment) return alignment;
+  }
   if (ours.rowCount >= MANY_ROWS && ours.hashStoredCells && theirs.hashStoredCells) {
     const quick = alignBy([ours.hashStoredCells(), theirs.hashStoredCells()]);
     // Otherwise the file may just have been saved with other spellings.
@@ -146,13 +153,14 @@ async function placedPair(pair: Pair, table: number): Promise<Both<PlacedTable>>
 }
 
 export async function buildTableAlignment(pair: Pair, table: number, out: ByteSink): Promise<TableSummary> {
-  const { grids, rows, columns } = alignTables(pair, await placedPair(pair, table));
+  const { grids, rows, columns, inFull } = alignTables(pair, await placedPair(pair, table));
   matchNotes(grids, rows);
   const reshaped =
+    !inFull &&
     matchedShare(rows) * matchedShare(columns) < ALIGNED &&
     shareIn([...sketchOf(grids[BEFORE].table)], sketchOf(grids[AFTER].table)) >= STILL_THERE;
   return {
-    rows: writeMatching(rows, out),
+    rows: writeMatching(inFull?.() ?? rows, out),
     columns: writeMatching(columns, out),
     bodies: both(grids, ({ body }) => body[0]),
     titleRows: titleRowsOf(grids[BEFORE]),

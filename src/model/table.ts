@@ -45,6 +45,8 @@ export interface Table {
    * The hashes compare only with others from this member.
    */
   hashStoredCells?(): Float64Array[];
+  /** The same for each row as a whole. A blank line has 0. */
+  hashStoredRows?(): Float64Array;
   /**
    * Every row from `top` to `bottom`, at the table's full width, at much less than the cost of `rows`.
    * Each batch overwrites the one before.

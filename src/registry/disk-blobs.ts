@@ -2,15 +2,29 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { link, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { CHUNK_BYTES } from "../model/bytes.ts";
 import { systemCodeOf } from "../model/errors.ts";
 import type { BlobStore, NewBlob } from "../model/storage.ts";
 import { createFile } from "./file-writing.ts";
 
 export const BLOB_NAME = /^[0-9a-f]{64}$/;
+/** An uncached blob is read back once its first answer is likely to have gone out. */
+const READ_BACK_MS = 100;
 
 async function sync(path: string, flags: "r" | "r+"): Promise<void> {
   const file = await open(path, flags);
   await file.sync().finally(() => file.close());
+}
+
+/** Brings a file into the system's page cache. */
+async function readThrough(path: string): Promise<void> {
+  const file = await open(path);
+  const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
+  try {
+    while ((await file.read(buffer)).bytesRead > 0);
+  } finally {
+    await file.close();
+  }
 }
 
 /** Writes `content` to a new file while hashing it. */
@@ -54,6 +68,7 @@ export class DiskBlobs implements BlobStore {
       });
       const durable = sync(path, "r+").then(() => (process.platform === "win32" ? undefined : sync(this.folder, "r")));
       durable.catch(() => {});
+      if (uncached) setTimeout(() => readThrough(path).catch(() => {}), READ_BACK_MS).unref();
       return { ...blob, durable: () => durable };
     } finally {
       await rm(unfinished, { force: true });

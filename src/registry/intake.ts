@@ -70,7 +70,7 @@ export class Intake {
   ) {}
 
   /** Undefined if the source has not changed since the resource's mark. */
-  async snapshot({ id, source: spec, mark, format, settings }: Resource): Promise<Snapshot | undefined> {
+  async snapshot({ id, source: spec, mark, format, settings, current }: Resource): Promise<Snapshot | undefined> {
     if (spec.kind === "upload") return undefined;
     if (spec.kind === "url" && spec.capture)
       return { blob: await this.blobs.store.put(await this.options.capture(spec)), filename: CAPTURE_FILENAME };
@@ -81,7 +81,7 @@ export class Intake {
     };
     const source: Source =
       spec.kind === "path"
-        ? new LocalFile(spec, this.options, begin)
+        ? new LocalFile(spec, this.options, begin, current === undefined)
         : new (await import("./url-source.ts")).UrlSource(spec, this.options);
     return source.snapshot(this.blobs.store, mark).finally(() => this.arriving.delete(id));
   }

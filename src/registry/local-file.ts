@@ -89,6 +89,8 @@ export class LocalFile implements Source {
     private readonly spec: FileSpec,
     private readonly options: { readonly state: string; readonly limits: Limits },
     private readonly begin: Begin,
+    /** The resource has no version yet. */
+    private readonly isFirst: boolean,
   ) {}
 
   async snapshot(blobs: BlobStore, mark?: string): Promise<Snapshot | undefined> {
@@ -133,6 +135,7 @@ export class LocalFile implements Source {
     }
   }
 
+  /** A later version is likely to be read whole at once, to be compared with the one before. */
   private async store(file: FileHandle, stats: Stats, blobs: BlobStore): Promise<NewBlob> {
     const path = stats.size >= HEAD_START_BYTES ? lastingPath(file, stats) : undefined;
     const begun = path ? this.begin({ path, size: stats.size, filename: basename(this.spec.path) }) : undefined;
@@ -143,7 +146,7 @@ export class LocalFile implements Source {
       );
     let blob: NewBlob | undefined;
     try {
-      blob = await blobs.put(copyOf(file, stats), begun !== undefined);
+      blob = await blobs.put(copyOf(file, stats), begun !== undefined && this.isFirst);
       return blob;
     } finally {
       await begun?.finish(blob && { sha256: blob.sha256, isUnchanged });

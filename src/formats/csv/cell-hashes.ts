@@ -1,7 +1,8 @@
 import type { ByteSource } from "../../model/bytes.ts";
 import { HIGH_FACTOR, HIGH_SEED, joinLanes, LOW_FACTOR, LOW_SEED } from "../../model/hash.ts";
+import type { Limits } from "../../model/limits.ts";
 import type { Dialect } from "./dialect.ts";
-import { BLOCK_ROWS } from "./row-index.ts";
+import { BLOCK_ROWS, indexRows } from "./row-index.ts";
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -70,4 +71,25 @@ export function hashCells(
     hashRows(bytes, read.length, block * BLOCK_ROWS, columns, dialect.delimiter.charCodeAt(0), quote);
   }
   return columns;
+}
+
+/** A hash of each row's bytes, taken four at a time. */
+export function hashLines(text: ByteSource, dialect: Dialect, rowCount: number, limits: Limits): Float64Array {
+  const hashes = new Float64Array(rowCount);
+  let row = 0;
+  function onRow(bytes: DataView, start: number, end: number): void {
+    let low = LOW_SEED;
+    let high = HIGH_SEED ^ (end - start);
+    for (let at = start; at < end; at += 4) {
+      const word = bytes.getInt32(at, true) << (at + 4 > end ? 8 * (at + 4 - end) : 0);
+      // Multiplying carries only upwards, so the high bits are folded down.
+      low = Math.imul(low ^ word, LOW_FACTOR);
+      low ^= low >>> 15;
+      high = Math.imul(high ^ word, HIGH_FACTOR);
+      high ^= high >>> 13;
+    }
+    if (row < rowCount) hashes[row++] = end > start ? joinLanes(low, Math.imul(high, HIGH_FACTOR)) : 0;
+  }
+  indexRows(text, dialect, { limits, onRow });
+  return hashes;
 }

@@ -1,10 +1,11 @@
 import { type ByteSink, type ByteSource, bytesOf, sliceOf } from "../../model/bytes.ts";
 import type { Document } from "../../model/document.ts";
 import { counted } from "../../model/errors.ts";
+import type { Limits } from "../../model/limits.ts";
 import type { Input, Reader } from "../../model/reader.ts";
 import type { Cell, Row, Table } from "../../model/table.ts";
 import { buildUtf8, UTF8_PART, type Utf8Summary, utf8Of } from "../containers/encoding.ts";
-import { hashCells, isHashable } from "./cell-hashes.ts";
+import { hashCells, hashLines, isHashable } from "./cell-hashes.ts";
 import { type Dialect, SAMPLE_BYTES, separatorLine, sniffDialect } from "./dialect.ts";
 import { textRowReader } from "./field-edges.ts";
 import { splitRows } from "./fields.ts";
@@ -49,7 +50,7 @@ function* runsOf(offsets: ByteSource, top: number, bottom: number) {
   }
 }
 
-function csvTable(text: ByteSource, offsets: ByteSource, summary: Summary): Table {
+function csvTable(text: ByteSource, offsets: ByteSource, summary: Summary, limits: Limits): Table {
   const { rowCount, columnCount, dialect, strayQuotes } = summary;
   function* textRows(top: number, bottom: number) {
     const read = textRowReader(text, columnCount, dialect);
@@ -62,6 +63,7 @@ function csvTable(text: ByteSource, offsets: ByteSource, summary: Summary): Tabl
     rowCount,
     columnCount,
     merges: [],
+    hashStoredRows: () => hashLines(text, dialect, rowCount, limits),
     ...(isHashable(dialect) &&
       strayQuotes.length === 0 && { hashStoredCells: () => hashCells(text, offsets, summary), textRows }),
     *rows({ top, left, bottom, right }) {
@@ -85,7 +87,7 @@ async function open(input: Input): Promise<Document> {
   // The rows come first, since their build makes the other part on its way.
   const { bytes: offsets, summary } = await input.index<Summary>(ROWS_PART);
   const utf8 = await input.index<Utf8Summary>(UTF8_PART);
-  const table = csvTable(sliceOf(utf8Of(input.bytes, utf8), summary.start), offsets, summary);
+  const table = csvTable(sliceOf(utf8Of(input.bytes, utf8), summary.start), offsets, summary, input.limits);
   const { delimiter, quote, escape: escaper, skipSpaces } = summary.dialect;
   const strays = counted(summary.strayQuotes.length, "quote");
   return {

@@ -10,6 +10,7 @@ const LF = 0x0a;
 const CR = 0x0d;
 const SPACE = 0x20;
 const END_OF_FILE_MARK = 0x1a;
+const SPARE_BYTES = 4;
 const MOST_STRAY_QUOTES = 10_000;
 
 /** The row does not end within the bytes at hand. */
@@ -57,8 +58,8 @@ class RowScanner {
 
   load(base: number, size: number): void {
     const wanted = Math.min(size, this.source.size - base);
-    if (this.bytes.length < wanted + 2) {
-      this.bytes = Buffer.alloc(wanted + 2);
+    if (this.bytes.length < wanted + SPARE_BYTES) {
+      this.bytes = Buffer.alloc(wanted + SPARE_BYTES);
       this.marks = new Int32Array(wordsFor(wanted + 1));
     }
     const read = this.source.read(base, base + wanted, this.bytes);
@@ -178,6 +179,8 @@ export interface ScanOptions {
   readonly limits: Limits;
   readonly progress?: (fraction: number) => void;
   readonly chunkBytes?: number;
+  /** Given the bytes of each row, without its line break. At least three more may be read past its end. */
+  readonly onRow?: (bytes: DataView, start: number, end: number) => void;
 }
 
 /** Indexes UTF-8 text. The table ends at its last used cell. */
@@ -189,7 +192,7 @@ export function indexRows(source: ByteSource, dialect: Dialect, options: ScanOpt
   let size = chunkBytes;
   for (let base = 0; ; ) {
     scanner.load(base, size);
-    const scanned = scanChunk(scanner, extent, offsets, limits);
+    const scanned = scanChunk(scanner, extent, offsets, options);
     if (scanner.isLast) break;
     if (scanned === 0 && size > limits.valueBytes * 2) throw limitExceeded(limits, "valueBytes", `row ${scanner.row}`);
     size = scanned === 0 ? size * 2 : chunkBytes;
@@ -205,12 +208,14 @@ function scanChunk(
   scanner: RowScanner,
   extent: { rowCount: number; columnCount: number },
   offsets: number[],
-  limits: Limits,
+  { limits, onRow }: ScanOptions,
 ) {
+  const view = new DataView(scanner.bytes.buffer, scanner.bytes.byteOffset, scanner.bytes.length);
   let start = 0;
   while (start < scanner.length) {
     const next = scanner.scanRow(start);
     if (next === NEED_MORE) break;
+    onRow?.(view, start, scanner.contentEnd);
     const used = scanner.usedFields(start);
     if (used > 0) extent.rowCount = scanner.row;
     if (used > extent.columnCount) {
