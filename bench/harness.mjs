@@ -128,7 +128,8 @@ export const unseen = (file, path) =>
 export async function peer(script, ...args) {
   const file = fileURLToPath(new URL(`peers/${script}`, import.meta.url));
   const { stdout } = await run(process.execPath, ["--max-old-space-size=8192", file, ...args], { maxBuffer: 1 << 28 });
-  return JSON.parse(stdout);
+  // A peer may log before it.
+  return JSON.parse(stdout.trimEnd().split("\n").at(-1));
 }
 
 export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
