@@ -30,7 +30,8 @@ function rowsToKeep(grids: Both<Grid>, partners: Both<Int32Array>): Both<number[
     }
     keep(0, first + STRETCH_ROWS);
     keep(end - STRETCH_ROWS, own.length);
-    for (let stretch = 0; side === BEFORE && stretch < STRETCHES; stretch++) {
+    // Where much has changed, its neighbours are sample enough.
+    for (let stretch = 0; side === BEFORE && changed * 3 < STRETCHES * STRETCH_ROWS && stretch < STRETCHES; stretch++) {
       const from = Math.floor((own.length * stretch) / STRETCHES);
       keep(from, from + STRETCH_ROWS);
     }

@@ -24,7 +24,7 @@ export function cellsOfRow(table: Table, row: number): readonly Cell[] {
 
 /** A table, or a list of nodes, made ready to be matched. Rows and columns count from 0. */
 export class Grid {
-  readonly sample: ColumnSample;
+  private sampled?: ColumnSample;
   private readonly kept = new Map<number, string[]>();
 
   /** `key` is the columns that were set as the key, if any were. */
@@ -35,8 +35,11 @@ export class Grid {
     readonly key?: readonly number[],
     /** What this is an excerpt of. */
     readonly whole?: Grid,
-  ) {
-    this.sample = sampleColumns(table, layout);
+  ) {}
+
+  get sample(): ColumnSample {
+    this.sampled ??= sampleColumns(this.table, this.layout);
+    return this.sampled;
   }
 
   /** The first row of the body, and the one past its last. */

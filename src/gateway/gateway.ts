@@ -72,6 +72,7 @@ export class Gateway {
       import("../registry/registration.ts"),
       this.workshop.warm(),
       outputNamed("json").load(),
+      import("./change-lists.ts"),
       ...["csv", "xlsx", "xml"].map((format) => formatNamed(format).load()),
     ]);
     registrationFrom({}, { id: "a", path: "a" });

@@ -28,6 +28,7 @@ export async function rehearse(role: WorkerSetup["role"]): Promise<void> {
   const field = (n: number) => (n % 20 === 0 ? '"é, ""e"""' : "plain");
   await open("csv", repeated((n) => `${n},${field(n)},some words that make it as long as rows are\n`).repeat(4));
   await Promise.all([
+    import("./pairs.ts"),
     import("../formats/xlsx/book.ts"),
     import("../formats/xlsx/cells.ts"),
     formatNamed("xlsx").load(),

@@ -1,8 +1,11 @@
 import type { ByteSource } from "../../model/bytes.ts";
-import { HIGH_FACTOR, HIGH_SEED, joinLanes, LOW_FACTOR, LOW_SEED } from "../../model/hash.ts";
+import * as hashing from "../../model/hash.ts";
 import type { Limits } from "../../model/limits.ts";
 import type { Dialect } from "./dialect.ts";
 import { BLOCK_ROWS, indexRows } from "./row-index.ts";
+
+// Bound here so that V8 can fold them into the loops.
+const { HIGH_FACTOR, HIGH_SEED, joinLanes, LOW_FACTOR, LOW_SEED } = hashing;
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -73,22 +76,27 @@ export function hashCells(
   return columns;
 }
 
-/** A hash of each row's bytes, taken four at a time. */
+/** A hash of each row's bytes, taken eight at a time. */
 export function hashLines(text: ByteSource, dialect: Dialect, rowCount: number, limits: Limits): Float64Array {
   const hashes = new Float64Array(rowCount);
   let row = 0;
   function onRow(bytes: DataView, start: number, end: number): void {
     let low = LOW_SEED;
     let high = HIGH_SEED ^ (end - start);
-    for (let at = start; at < end; at += 4) {
-      const word = bytes.getInt32(at, true) << (at + 4 > end ? 8 * (at + 4 - end) : 0);
-      // Multiplying carries only upwards, so the high bits are folded down.
-      low = Math.imul(low ^ word, LOW_FACTOR);
+    let at = start;
+    // The lanes take alternate words. Multiplying carries only upwards, so the high bits are folded down.
+    for (; at + 8 < end; at += 8) {
+      low = Math.imul(low ^ bytes.getInt32(at, true), LOW_FACTOR);
       low ^= low >>> 15;
-      high = Math.imul(high ^ word, HIGH_FACTOR);
+      high = Math.imul(high ^ bytes.getInt32(at + 4, true), HIGH_FACTOR);
       high ^= high >>> 13;
     }
-    if (row < rowCount) hashes[row++] = end > start ? joinLanes(low, Math.imul(high, HIGH_FACTOR)) : 0;
+    const hasTwo = at + 4 < end;
+    if (hasTwo) high = Math.imul(high ^ bytes.getInt32(at, true), HIGH_FACTOR);
+    at += hasTwo ? 4 : 0;
+    low = Math.imul(low ^ (bytes.getInt32(at, true) << (8 * (at + 4 - end))), LOW_FACTOR);
+    const hash = joinLanes((low + Math.imul(high, LOW_FACTOR)) | 0, Math.imul(high ^ (low >>> 15), HIGH_FACTOR));
+    if (row < rowCount) hashes[row++] = end > start ? hash : 0;
   }
   indexRows(text, dialect, { limits, onRow });
   return hashes;

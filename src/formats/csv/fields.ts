@@ -7,14 +7,18 @@ const CR = 0x0d;
 /** Stands in for a stray quote while a block is split. Being a noncharacter, it is in no one's text. */
 const STRAY_MARK = "\ufdd0";
 
+/** The first of the rows that are needed and the one past the last, from 0. Others may come empty, or not at all. */
+type Wanted = readonly [from: number, to: number];
+
 /** Splits rows whose quoting is by the book; undefined at the first that is not. */
-function splitRegular(text: string, { delimiter, quote }: Dialect): string[][] | undefined {
+function splitRegular(text: string, { delimiter, quote }: Dialect, [from, to]: Wanted): string[][] | undefined {
   const separator = delimiter.charCodeAt(0);
   const quoteCode = quote === "" ? -1 : quote.charCodeAt(0);
   const { length } = text;
   const rows: string[][] = [];
-  for (let at = 0; at < length; ) {
+  for (let at = 0; at < length && rows.length < to; ) {
     const row: string[] = [];
+    const needed = rows.length >= from;
     let stop: number;
     do {
       let end = at;
@@ -29,7 +33,7 @@ function splitRegular(text: string, { delimiter, quote }: Dialect): string[][] |
         }
         if (end < 0) return undefined;
         const inside = text.slice(at + 1, end++);
-        row.push(doubled ? inside.replaceAll(quote + quote, quote) : inside);
+        if (needed) row.push(doubled ? inside.replaceAll(quote + quote, quote) : inside);
         stop = end < length ? text.charCodeAt(end) : LF;
         if (stop !== separator && stop !== LF && stop !== CR) return undefined;
       } else {
@@ -40,7 +44,7 @@ function splitRegular(text: string, { delimiter, quote }: Dialect): string[][] |
             break;
           }
         }
-        row.push(text.slice(at, end));
+        if (needed) row.push(text.slice(at, end));
       }
       at = end + 1;
     } while (stop === separator);
@@ -65,11 +69,16 @@ function splitIrregular(text: string, dialect: Dialect): string[][] {
 }
 
 /** The fields of whole rows. `strayQuotes` are offsets in `bytes` of quotes that are ordinary characters. */
-export function splitRows(bytes: Buffer, dialect: Dialect, strayQuotes: readonly number[]): string[][] {
+export function splitRows(
+  bytes: Buffer,
+  dialect: Dialect,
+  strayQuotes: readonly number[],
+  wanted: Wanted = [0, Infinity],
+): string[][] {
   const starts = [0, ...strayQuotes.map((offset) => offset + 1)];
   const text = starts.map((start, i) => bytes.toString("utf8", start, strayQuotes[i])).join(STRAY_MARK);
   const plain = dialect.escape === dialect.quote && !dialect.skipSpaces;
-  const rows = (plain ? splitRegular(text, dialect) : undefined) ?? splitIrregular(text, dialect);
+  const rows = (plain ? splitRegular(text, dialect, wanted) : undefined) ?? splitIrregular(text, dialect);
   if (strayQuotes.length === 0) return rows;
   return rows.map((row) => row.map((field) => field.replaceAll(STRAY_MARK, dialect.quote)));
 }

@@ -71,7 +71,7 @@ function csvTable(text: ByteSource, offsets: ByteSource, summary: Summary, limit
         const strays = strayQuotes.filter((at) => at >= start && at < end).map((at) => at - start);
         const batch: Row[] = [];
         let number = before;
-        for (const fields of splitRows(text.read(start, end), dialect, strays)) {
+        for (const fields of splitRows(text.read(start, end), dialect, strays, [top - 1 - before, bottom - before])) {
           if (++number < top || number > bottom) continue;
           const cells: Cell[] = left === 1 && right >= fields.length ? fields : fields.slice(left - 1, right);
           for (let i = 0; i < cells.length; i++) if (cells[i] === "") cells[i] = undefined;

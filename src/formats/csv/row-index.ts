@@ -179,7 +179,7 @@ export interface ScanOptions {
   readonly limits: Limits;
   readonly progress?: (fraction: number) => void;
   readonly chunkBytes?: number;
-  /** Given the bytes of each row, without its line break. At least three more may be read past its end. */
+  /** Given the bytes of each row, without its line break. Four more may be read past its end. */
   readonly onRow?: (bytes: DataView, start: number, end: number) => void;
 }
 

@@ -54,3 +54,16 @@ it("builds the same index wherever a chunk of bytes ends", () => {
   });
   fc.assert(property, { seed: 3, numRuns: 200 });
 });
+
+it("hashes rows alike only if their bytes are alike, whatever follows them", async () => {
+  const lines = Array.from({ length: 21 }, (_, length) => "a".repeat(length + 1)).flatMap((line) => [
+    line,
+    ...Array.from(line, (_, at) => `${line.slice(0, at)}b${line.slice(at + 1)}`),
+  ]);
+  const hashesOf = async (text) => [
+    ...(await (await (await openDocument(reader, text)).tables())[0].open()).hashStoredRows(),
+  ];
+  const hashes = await hashesOf(lines.join("\n"));
+  expect(new Set(hashes).size).toBe(lines.length);
+  expect(await hashesOf(lines.toReversed().join("\r\n"))).toEqual(hashes.toReversed());
+});
