@@ -1,4 +1,5 @@
 import { LocusError } from "./errors.ts";
+import { inQuotes } from "./quoting.ts";
 
 const LITERAL_MARK = "~=";
 
@@ -62,7 +63,7 @@ export function parseNames(list: string): string[] {
 }
 
 export const formatNames = (names: readonly string[]): string =>
-  names.map((name) => (/^"|,/.test(name) ? `"${name.replaceAll('"', '""')}"` : name)).join(",");
+  names.map((name) => (/^"|,/.test(name) ? inQuotes(name) : name)).join(",");
 
 /** The position in `names` of the exact name, else of the first that differs only in case or Unicode form, else -1. */
 export function findName(names: readonly (string | undefined)[], wanted: string): number {

@@ -1,20 +1,9 @@
 // Rows as bytes: a tag for each cell with its number or its text's length, and then all the text as one JSON string.
 // Slicing that string takes a quarter of the time that parsing a string for each cell does.
 import type { Cell } from "./table.ts";
-import { Literal, type LiteralType } from "./value.ts";
+import { LITERAL_TYPES, Literal } from "./value.ts";
 
 const [ROW_END, EMPTY, FALSE, TRUE, NUMBER, TEXT, FIRST_LITERAL] = [0, 1, 2, 3, 4, 5, 6];
-const LITERALS: readonly LiteralType[] = [
-  "date",
-  "datetime",
-  "time",
-  "duration",
-  "error",
-  "number",
-  "null",
-  "object",
-  "array",
-];
 const LENGTH_BYTES = 4;
 const NUMBER_BYTES = 8;
 
@@ -35,7 +24,7 @@ export function encodeRows(rows: readonly (readonly Cell[])[]): Buffer {
         at += NUMBER_BYTES;
       } else {
         const own = typeof cell === "string" ? cell : cell.text;
-        tags[at++] = typeof cell === "string" ? TEXT : FIRST_LITERAL + LITERALS.indexOf(cell.type);
+        tags[at++] = typeof cell === "string" ? TEXT : FIRST_LITERAL + LITERAL_TYPES.indexOf(cell.type);
         view.setUint32(at, own.length, true);
         at += LENGTH_BYTES;
         text += own;
@@ -57,7 +46,7 @@ export function* decodeRows(bytes: Buffer): Generator<Cell[]> {
     const tag = bytes[at++];
     if (tag >= TEXT) {
       const own = text.slice(start, start + view.getUint32(at, true));
-      row.push(tag === TEXT ? own : new Literal(LITERALS[tag - FIRST_LITERAL], own));
+      row.push(tag === TEXT ? own : new Literal(LITERAL_TYPES[tag - FIRST_LITERAL], own));
       start += own.length;
       at += LENGTH_BYTES;
     } else if (tag === NUMBER) {

@@ -1,5 +1,18 @@
 export type LiteralType = "date" | "datetime" | "time" | "duration" | "error" | "number" | "null" | "object" | "array";
 
+/** Indexes store a type as its position here, so add only at the end. */
+export const LITERAL_TYPES: readonly LiteralType[] = [
+  "date",
+  "datetime",
+  "time",
+  "duration",
+  "error",
+  "number",
+  "null",
+  "object",
+  "array",
+];
+
 /**
  * A datum that no JavaScript primitive holds exactly: a date as ISO 8601, an error as `#DIV/0!`,
  * or, for `number`, `null`, `object` and `array`, JSON text with its digits kept and no line breaks.

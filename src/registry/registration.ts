@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LocusError } from "../model/errors.ts";
+import { inQuotes } from "../model/quoting.ts";
 import { ACCESS_LEVELS, ID_PATTERN } from "../model/resource.ts";
 
 const id = z
@@ -12,10 +13,7 @@ const path = z
   .refine((text) => !text.includes("\0"), "a path has no NUL");
 
 const character = z.string().regex(/^[^\r\n\x80-\uffff]$/, "give one ASCII character");
-const names = z.union([
-  z.string(),
-  z.array(z.string()).transform((list) => list.map((name) => `"${name.replaceAll('"', '""')}"`).join(",")),
-]);
+const names = z.union([z.string(), z.array(z.string()).transform((list) => list.map(inQuotes).join(","))]);
 
 const tableSettings = {
   header: z

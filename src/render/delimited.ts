@@ -1,3 +1,4 @@
+import { inQuotes } from "../model/quoting.ts";
 import type { Cell } from "../model/table.ts";
 import { textOf } from "../model/value.ts";
 import type { FrameRow } from "../model/view.ts";
@@ -16,7 +17,7 @@ function delimited(delimiter: string, lineEnd: string): Writer {
       const field = (cell: Cell) => {
         if (typeof cell === "object" && cell.type === "null") return "";
         const text = guardFormulas && typeof cell === "string" ? guarded(cell) : textOf(cell);
-        return needsQuotes.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+        return needsQuotes.test(text) ? inQuotes(text) : text;
       };
       const line = (row: FrameRow) => {
         let text = field(row[0]);

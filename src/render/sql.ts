@@ -1,3 +1,4 @@
+import { inQuotes } from "../model/quoting.ts";
 import type { Cell } from "../model/table.ts";
 import { textOf } from "../model/value.ts";
 import type { Body, Writer } from "./output.ts";
@@ -19,8 +20,6 @@ const TYPES: Record<StoredType, string> = {
   time: "TIME",
   text: "TEXT",
 };
-
-const identifier = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
 function clipped(name: string, suffix: string, mostBytes: number): string {
   const characters = [...name.replace(/\p{Cc}/gu, " ")].slice(0, mostBytes);
@@ -52,8 +51,8 @@ export function declare(all: readonly SurveyedTable[], { types, mostColumns, nam
         "choose some with columns=, or ask for parquet",
       );
     const own = columnNames(table).map((name) => (reservedColumn?.test(name) ? `${name}_` : name));
-    const columns = fittedNames(own, clip).map((name, i) => `  ${identifier(name)} ${types[table.columns[i].type]}`);
-    const name = identifier(names[n]);
+    const columns = fittedNames(own, clip).map((name, i) => `  ${inQuotes(name)} ${types[table.columns[i].type]}`);
+    const name = inQuotes(names[n]);
     return { table, name, create: `CREATE TABLE ${name} (\n${columns.join(",\n")}\n);\n` };
   });
 }

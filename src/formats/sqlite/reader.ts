@@ -2,6 +2,7 @@ import Sqlite from "better-sqlite3";
 import type { Area } from "../../model/area.ts";
 import { type ByteSink, type ByteSource, chunksOf, sliceOf } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
+import { inQuotes } from "../../model/quoting.ts";
 import type { Input, Reader } from "../../model/reader.ts";
 import { ScratchFile } from "../../model/scratch-file.ts";
 import { type RowBlocks, RowBlockWriter, rowBlockTable } from "../containers/row-blocks.ts";
@@ -23,8 +24,6 @@ const WAL_WARNING =
 // Views are left out: one may give other rows each time it is run, which a version must not.
 const TABLES = `select s.name from sqlite_schema s join pragma_table_list l on l.name = s.name and l.schema = 'main'
   where s.type = 'table' and l.type in ('table', 'virtual') and s.name not like 'sqlite\\_%' escape '\\' order by s.rowid`;
-
-const quotedName = (name: string) => `"${name.replaceAll('"', '""')}"`;
 
 /** Runs `work` on a copy, so that SQLite neither locks the stored file nor looks for a log beside it. */
 function withDatabase<Result>(bytes: ByteSource, work: (db: Sqlite.Database) => Result): Result {
@@ -54,7 +53,7 @@ function listTables(db: Sqlite.Database) {
   const list = { tables: [] as string[], warnings: [] as string[] };
   for (const name of db.prepare<[], string>(TABLES).pluck().all()) {
     try {
-      db.prepare(`select * from ${quotedName(name)}`);
+      db.prepare(`select * from ${inQuotes(name)}`);
       list.tables.push(name);
     } catch (error) {
       if (!(error instanceof Sqlite.SqliteError) || error.code !== "SQLITE_ERROR") throw error;
@@ -67,12 +66,12 @@ function listTables(db: Sqlite.Database) {
 function writeTable(db: Sqlite.Database, name: string, input: Input, out: ByteSink): RowBlocks {
   // An index that covers every column would give the rows in its own order.
   const select = db
-    .prepare<[], SqliteValue[]>(`select * from ${quotedName(name)} not indexed`)
+    .prepare<[], SqliteValue[]>(`select * from ${inQuotes(name)} not indexed`)
     .raw()
     .safeIntegers();
   const count = Number(
     db
-      .prepare(`select count(*) from ${quotedName(name)}`)
+      .prepare(`select count(*) from ${inQuotes(name)}`)
       .pluck()
       .get(),
   );

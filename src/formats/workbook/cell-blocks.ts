@@ -5,7 +5,6 @@
 //   text       its length in bytes (u32), then UTF-8
 //   directory  for each block, sorted by first row: first row, last row of it or any before it, start, end (f64)
 //   merges     top, left, bottom, right (u32)
-import type { LiteralType } from "../../model/value.ts";
 import type { TextListSummary } from "./text-list.ts";
 
 export const NO_VALUE = 0;
@@ -34,18 +33,6 @@ export const ROW_HEADER_BYTES = 12;
 export const DIRECTORY_ENTRY_BYTES = 32;
 export const MERGE_BYTES = 16;
 export const LAST_ROW = 2 ** 31 - 1;
-
-export const LITERAL_TYPES: readonly LiteralType[] = [
-  "date",
-  "datetime",
-  "time",
-  "duration",
-  "error",
-  "number",
-  "null",
-  "object",
-  "array",
-];
 
 export interface Extent {
   readonly rowCount: number;

@@ -1,6 +1,6 @@
 import type { Area } from "../../model/area.ts";
 import type { Cell, Render, Row } from "../../model/table.ts";
-import { Literal } from "../../model/value.ts";
+import { LITERAL_TYPES, Literal } from "../../model/value.ts";
 import {
   FALSE,
   FLOAT,
@@ -12,7 +12,6 @@ import {
   INTEGER,
   KIND_BITS,
   LITERAL,
-  LITERAL_TYPES,
   ROW_HEADER_BYTES,
   SHARED_STRING,
   TEXT,

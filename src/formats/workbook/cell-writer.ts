@@ -3,7 +3,7 @@ import { type ByteSink, bytesOf } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
 import { type Limits, limitExceeded } from "../../model/limits.ts";
 import type { Cell } from "../../model/table.ts";
-import { Literal } from "../../model/value.ts";
+import { LITERAL_TYPES, Literal } from "../../model/value.ts";
 import {
   type CellsSummary,
   FALSE,
@@ -16,7 +16,6 @@ import {
   INTEGER,
   LAST_ROW,
   LITERAL,
-  LITERAL_TYPES,
   NO_VALUE,
   ROW_HEADER_BYTES,
   SHARED_STRING,

@@ -1,5 +1,7 @@
 // Formulas are stored as tokens in postfix order ([MS-XLS] 2.5.198), with their parentheses.
+
 import { LocusError } from "../../model/errors.ts";
+import { inQuotes } from "../../model/quoting.ts";
 import { type Dialect, damaged, Fields } from "./fields.ts";
 import { FUNCTIONS, NAMED_FUNCTION } from "./functions.ts";
 import type { Links, Tokens } from "./links.ts";
@@ -60,7 +62,6 @@ const TOKEN = {
 const ATTRIBUTE = { choose: 0x04, sum: 0x10, space: 0x40 };
 const CONSTANT = { number: 1, string: 2, boolean: 4, error: 16 };
 
-const quote = (text: string) => `"${text.replaceAll('"', '""')}"`;
 const numeral = (number: number) => String(number).toUpperCase();
 const truth = (byte: number) => (byte ? "TRUE" : "FALSE");
 const unreadable = () => damaged("a formula cannot be read");
@@ -151,7 +152,7 @@ class Decompiler {
       case TOKEN.missing:
         return "";
       case TOKEN.string:
-        return quote(token.text(token.u8()));
+        return inQuotes(token.text(token.u8()));
       case TOKEN.error:
         return errorText(token.u8());
       case TOKEN.boolean:
@@ -215,7 +216,7 @@ class Decompiler {
   private constant(): string {
     const { extra } = this;
     const kind = extra.u8();
-    if (kind === CONSTANT.string) return quote(extra.text(this.isUnicode ? extra.u16() : extra.u8()));
+    if (kind === CONSTANT.string) return inQuotes(extra.text(this.isUnicode ? extra.u16() : extra.u8()));
     const bytes = extra.bytes(8);
     if (kind === CONSTANT.number) return numeral(bytes.readDoubleLE());
     if (kind === CONSTANT.boolean) return truth(bytes[0]);

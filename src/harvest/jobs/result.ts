@@ -7,6 +7,7 @@ import { TARGETS_TABLE } from "../../formats/sqlite/reader.ts";
 import { digestOf } from "../../model/digest.ts";
 import { LocusError, quoted } from "../../model/errors.ts";
 import type { Extracted } from "../../model/extraction.ts";
+import { inQuotes } from "../../model/quoting.ts";
 import type { KeptPage } from "./batches.ts";
 import type { Job } from "./spec.ts";
 
@@ -21,7 +22,6 @@ interface Staged {
 
 type StagedPage = Pick<KeptPage, "name" | "url" | "site" | "input" | "records"> & { readonly identity: string };
 
-const quotedName = (name: string) => `"${name.replaceAll('"', '""')}"`;
 const valuesOf = (record: Extracted) => record.map(([name, value]) => [name, value]);
 
 /** A run's records, sorted and freed of repeats on disk, and then written as a SQLite file. */
@@ -110,7 +110,7 @@ export class Result {
     const fields = [...new Set([...expected.flatMap(parts), ...[...this.fields.keys()].flatMap(parts)])];
     const inputs = [...new Set(job.scenario?.inputs.flatMap((input) => Object.keys(input)))];
     const hasSite = withSite || this.sites.size > 1;
-    const names = distinctNames([...fields, ...inputs, ...(hasSite ? ["site"] : []), "url"]).map(quotedName);
+    const names = distinctNames([...fields, ...inputs, ...(hasSite ? ["site"] : []), "url"]).map(inQuotes);
     const typed = names.map((name, at) => `${name} ${this.fields.get(fields[at]) ? "real" : "text"}`);
     db.exec(`pragma user_version = ${run}; create table records (${typed}); create table ${TARGETS_TABLE} (${names})`);
     const [addValues, addTargets] = ["records", TARGETS_TABLE].map((table) =>

@@ -1,5 +1,6 @@
 import type { PDFDocumentProxy } from "pdfjs-dist";
 import { useRef, useState } from "preact/hooks";
+import { around } from "../../model/rectangles.ts";
 import { type Addressed, valuesAt } from "../api.ts";
 import { type Loaded, useLoad } from "../loading.ts";
 import { navigate } from "../location.ts";
@@ -32,12 +33,6 @@ const styleOf = ([x, y, width, height]: Box, page: Size, margin: number) => ({
   width: `${(100 * (width + 2 * margin)) / page.width}%`,
   height: `${(100 * (height + margin)) / page.height}%`,
 });
-
-function around(boxes: readonly Box[]): Box {
-  const [x, y] = [0, 1].map((side) => Math.min(...boxes.map((box) => box[side])));
-  const [right, bottom] = [0, 1].map((side) => Math.max(...boxes.map((box) => box[side] + box[side + 2])));
-  return [x, y, right - x, bottom - y];
-}
 
 interface PageProps {
   readonly place: Place;
