@@ -25,8 +25,14 @@ export type Representation<Head> = Head & {
   readonly content: Buffer | AsyncIterableIterator<Uint8Array>;
 };
 
-/** Starts an answer: its head, and the pieces of its body. */
-export type Start<Head> = () => Promise<{ head: Head; pieces: AsyncIterator<Uint8Array> }>;
+export interface Started<Head> {
+  readonly head: Head;
+  readonly pieces: AsyncIterator<Uint8Array>;
+  /** Leaves out what makes no other answer of it. The ETag comes from the rest, and so is weak. */
+  readonly essence?: (text: string) => string;
+}
+
+export type Start<Head> = () => Promise<Started<Head>>;
 
 /** Unlike a generator, it lets go of its source even if it is returned before it has started. */
 function rejoined(held: Uint8Array[], rest: AsyncIterator<Uint8Array>): AsyncIterableIterator<Uint8Array> {
@@ -68,7 +74,7 @@ export async function represent<Head extends { mediaType: string }>(
   start: Start<Head>,
   wanted?: Coding,
 ): Promise<Representation<Head>> {
-  const { head, pieces } = await start();
+  const { head, pieces, essence } = await start();
   const held: Uint8Array[] = [];
   let size = 0;
   while (size <= HELD_BYTES) {
@@ -90,7 +96,7 @@ export async function represent<Head extends { mediaType: string }>(
   // A small buffer is a slice of a shared pool, all of which it would keep alive.
   const content = Buffer.allocUnsafeSlow((packed ?? bytes).length);
   content.set(packed ?? bytes);
-  return { ...head, etag: etagOf(bytes), coding, content };
+  return { ...head, etag: essence ? `W/${etagOf(essence(bytes.toString()))}` : etagOf(bytes), coding, content };
 }
 
 /** The answers given lately, bounded in bytes. */

@@ -18,7 +18,7 @@ function lineOf({ change, from, to, before, after }: Change): string {
 
 async function compare(earlier: Opened, later: Opened, typed: string, options: Options): Promise<void> {
   const format = options.format as string | undefined;
-  const question = { ...questionFrom(earlier.base, typed.replace(/^\//, ""), format), laterBase: later.base };
+  const question = { ...(await questionFrom(earlier, typed, format, options)), laterBase: later.base };
   const [{ library }, pace] = [later, pacer()];
   const compared = { before: earlier.ref, after: later.ref, question };
   async function* lines() {

@@ -2,12 +2,10 @@ import { randomUUID } from "node:crypto";
 import { createWriteStream, existsSync, renameSync, rmSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { answer } from "../gateway/answer.ts";
 import { piecesOf } from "../gateway/jobs.ts";
 import { LocusError } from "../model/errors.ts";
-import { pacer } from "../model/pace.ts";
 import { OUTPUT_NAMES, type OutputName, outputNamed } from "../render/outputs.ts";
-import { questionFrom } from "./get.ts";
+import { answerFrom, questionFrom } from "./get.ts";
 import { type Options, withDocument } from "./opening.ts";
 import { printable, progressShower } from "./terminal.ts";
 
@@ -55,9 +53,9 @@ export async function exportTo(idOrFile: string, typed = "", options: Options): 
       yield piece;
     }
   }
-  const file = await withDocument(idOrFile, options, async ({ library, ref, base }) => {
-    const question = questionFrom(base, typed.replace(/^\//, ""), format);
-    const { filename = "export", body } = await answer(library, ref, question, pacer(), onProgress);
+  const file = await withDocument(idOrFile, options, async (opened) => {
+    const question = await questionFrom(opened, typed, format, options);
+    const { filename = "export", body } = await answerFrom(opened, question, onProgress);
     requireWritable(output ?? filename, options);
     await pipeline(measured(piecesOf(body)), createWriteStream(unfinished));
     return output ?? filename;

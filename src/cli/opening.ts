@@ -50,6 +50,8 @@ export interface Opened {
   readonly ref: DocumentRef;
   /** What its addresses start with. */
   readonly base: string;
+  /** Where that names no version and the document is a stored one: its pinned address, and how to keep it. */
+  readonly pinned?: { readonly base: string; keep(): Promise<void> };
 }
 
 /** Reads a file where it lies, with indexes that last only as long as the work. */
@@ -104,10 +106,10 @@ export async function withDocument<Result>(
     if (served?.fault) console.error(`locus: reading the last good version, since ${served.fault.detail}`);
     const version = served?.current ?? (await registry.versions.named(id, pin));
     const settings = { ...version.settings, ...(await settingsFrom(options)) };
+    const pinned = { base: `/${id}@${version.id}`, keep: () => registry.versions.keep(version) };
+    const named = served ? { base: `/${id}`, pinned: options.set ? undefined : pinned } : { base: pinned.base };
     const ref = await gateway.refOf({ ...version, settings });
-    return gateway.workshop.mending(() =>
-      work({ library: gateway.workshop.library, ref, base: served ? `/${id}` : `/${id}@${version.id}` }),
-    );
+    return gateway.workshop.mending(() => work({ library: gateway.workshop.library, ref, ...named }));
   };
   return withApp(options, run).catch((error) =>
     Promise.reject(!opened && error.code === "not-found" ? missing : error),

@@ -112,7 +112,7 @@ export async function earlierCells(pair: Pair, part: CellsPart, render?: Render)
   const { spots, tables } = await tablePairsOf(pair);
   const table = spots[BEFORE].findIndex(({ prefix }) => prefix === part.prefix);
   if (partnerOf(tables, table) === NONE || isEmptyArea(part.area)) return loneCells(part, "removed", undefined, render);
-  const target = await tableAt(pair.after.document, spots[AFTER][partnerOf(tables, table)]);
+  const target = await tableAt(pair.after, spots[AFTER][partnerOf(tables, table)]);
   const alignment = await tableAlignmentOf(pair, table);
   return (function* () {
     yield* loneCells(part, "removed", alignment, render);

@@ -1,5 +1,7 @@
 import { LocusError } from "../model/errors.ts";
+import type { Guidance } from "../model/extraction.ts";
 import { pacer } from "../model/pace.ts";
+import { isRecords } from "../model/page-paths.ts";
 import { select } from "../model/paths.ts";
 import type { Part } from "../model/selection.ts";
 import type { Render } from "../model/table.ts";
@@ -8,8 +10,10 @@ import type { Change } from "./change.ts";
 import { earlierCells, laterCells } from "./diff-cells.ts";
 import { NodeDiff } from "./diff-nodes.ts";
 import { loneItems, matchedItems } from "./diff-sequences.ts";
-import { collect, follow, isComparable, meansAll } from "./follow.ts";
+import { collect, fieldsIn, follow, isComparable, meansAll } from "./follow.ts";
+import { fieldChanges } from "./follow-fields.ts";
 import { fateOf } from "./follow-nodes.ts";
+import { recordsOf } from "./page-records.ts";
 import type { Pair } from "./pair.ts";
 import { isSequence, partsAt } from "./sequences.ts";
 import { treeAlignmentOf, treesOf } from "./tree-alignment.ts";
@@ -19,11 +23,13 @@ type Batches = Iterable<readonly Change[]> | AsyncIterable<readonly Change[]>;
 const nodesIn = (parts: readonly Part[]): NodeId[] =>
   parts.flatMap((part) => (part.kind === "nodes" ? Array.from(part.nodes) : []));
 
+const guidanceOf = ({ vocabulary, wrapper, rules }: Guidance): Guidance => ({ vocabulary, wrapper, rules });
+
 /** The parts of the later version in which additions count: wherever the selection is now. */
 async function laterParts(pair: Pair, earlier: readonly Part[], query: TreeQuery): Promise<Part[]> {
   if (meansAll(earlier, query)) return collect(partsAt(pair.after, query));
   const followed = await follow(pair, query);
-  return "query" in followed ? collect(partsAt(pair.after, followed.query)) : [];
+  return "query" in followed ? collect(partsAt(pair.after, { ...guidanceOf(query), ...followed.query })) : [];
 }
 
 async function* nodeChanges(pair: Pair, earlier: readonly NodeId[], later: readonly NodeId[]): AsyncGenerator<Batches> {
@@ -33,7 +39,8 @@ async function* nodeChanges(pair: Pair, earlier: readonly NodeId[], later: reado
   const nodes = new NodeDiff(trees, alignment);
   const reached = new Set<NodeId | undefined>();
   for (const node of earlier) {
-    reached.add(fateOf(trees, alignment, node).after);
+    const { after, twin } = fateOf(trees, alignment, node);
+    reached.add(after ?? twin);
     yield nodes.earlier(node);
   }
   for (const node of later) if (!reached.has(node)) yield nodes.later(node);
@@ -43,14 +50,18 @@ async function* changesIn(
   pair: Pair,
   earlier: readonly Part[],
   later: readonly Part[],
+  query: TreeQuery,
   render?: Render,
 ): AsyncGenerator<Batches> {
+  const fields = fieldsIn(earlier);
+  if (fields) return yield fieldChanges(pair, fields, fieldsIn(later), query);
+  const tablesFor = (part: Part) => (isRecords(part) ? recordsOf(pair) : pair);
   for (const part of earlier) {
-    if (part.kind === "cells") yield earlierCells(pair, part, render);
+    if (part.kind === "cells") yield earlierCells(tablesFor(part), part, render);
     else if (isSequence(part)) yield* [loneItems(pair, part, "removed"), matchedItems(pair, part)];
   }
   for (const part of later) {
-    if (part.kind === "cells") yield laterCells(pair, part, render);
+    if (part.kind === "cells") yield laterCells(tablesFor(part), part, render);
     else if (isSequence(part)) yield loneItems(pair, part, "added");
   }
   if (earlier.some(({ kind }) => kind === "nodes")) yield* nodeChanges(pair, nodesIn(earlier), nodesIn(later));
@@ -69,10 +80,10 @@ export async function* diff(
   if (!earlier.every((part) => isComparable(part, pair))) {
     throw new LocusError(
       "bad-parameter",
-      "a diff compares tables with tables, nodes with nodes and text with text; a computed value, a web page's records or fields, or a file of another kind has only a ?history",
+      "a diff compares tables with tables, nodes with nodes and text with text; a computed value or a file of another kind has only a ?history",
     );
   }
-  for await (const batches of changesIn(pair, earlier, await laterParts(pair, earlier, query), render)) {
+  for await (const batches of changesIn(pair, earlier, await laterParts(pair, earlier, query), query, render)) {
     for await (const batch of batches) for await (const changes of pace([batch])) if (changes.length > 0) yield changes;
   }
 }

@@ -25,8 +25,9 @@ const sameArea = (a: Area, b: Area) =>
 
 export function openEdgesOf({ table, area, prefix, range }: CellsPart, segments: readonly Segment[]): OpenEdges {
   if (range) return { down: false, across: false };
-  const [head, second, third] =
-    segments[0]?.text === "tables" ? segments.slice(Math.max(2, prefix.split("/").length - 1)) : segments;
+  const [head, second, third] = /^(?:tables|records)$/.test(segments[0]?.text)
+    ? segments.slice(Math.max(2, prefix.split("/").length - 1))
+    : segments;
   const given = (segment?: Segment) => segment !== undefined && (segment.literal || segment.text !== "*");
   if (isNamedCells(head)) {
     return head.text === "columns"
@@ -86,7 +87,7 @@ async function followStray(pair: Pair, pairs: TablePairs, table: number, part: C
   for (let row = top - 1; row < bottom && places.length < MOST_CANDIDATES; row++) {
     const stray = summary[`${table}/${row}`];
     for (const [number, after] of stray?.spots ?? []) {
-      const target = await tableAt(pair.after.document, pairs.spots[AFTER][number]);
+      const target = await tableAt(pair.after, pairs.spots[AFTER][number]);
       const turns = columnsInTurn(cellsOfRow(part.table, row), cellsOfRow(target.table, after));
       const columns = [...(turns ?? [])]
         .filter(([column]) => column >= left - 1 && column < right)
@@ -103,7 +104,7 @@ async function followStray(pair: Pair, pairs: TablePairs, table: number, part: C
 async function followArea(pair: Pair, part: CellsPart, open: OpenEdges): Promise<Whereabouts> {
   const pairs = await tablePairsOf(pair);
   const table = pairs.spots[BEFORE].findIndex(({ prefix }) => prefix === part.prefix);
-  const laterTable = (number: number) => tableAt(pair.after.document, pairs.spots[AFTER][number]);
+  const laterTable = (number: number) => tableAt(pair.after, pairs.spots[AFTER][number]);
   const whole = (placed: PlacedTable): Place => ({
     part: { ...placed, kind: "cells", area: clip(EVERY_CELL, placed.table) },
     path: `${placed.prefix}*`,

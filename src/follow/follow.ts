@@ -1,17 +1,20 @@
 import { isEmptyArea } from "../model/area.ts";
 import type { ByteSink } from "../model/bytes.ts";
 import { type Pace, pacer } from "../model/pace.ts";
+import { isRecords } from "../model/page-paths.ts";
 import { select } from "../model/paths.ts";
 import { decodePath, isEvery, segmentsOf } from "../model/segments.ts";
-import type { Part } from "../model/selection.ts";
+import type { FieldsPart, Part } from "../model/selection.ts";
 import type { Render } from "../model/table.ts";
 import { isNamedCells } from "../model/table-paths.ts";
 import type { NodeId, TreeQuery } from "../model/tree.ts";
-import { followExtracted, isExtractedCells } from "./extracted-cells.ts";
+import { buildFieldAlignment, FIELDS_PART } from "./field-alignment.ts";
 import { followCells } from "./follow-cells.ts";
+import { followFields } from "./follow-fields.ts";
 import { followNode } from "./follow-nodes.ts";
 import { followOnScreen } from "./follow-screens.ts";
 import { MOST_CANDIDATES } from "./matching.ts";
+import { followRecords, RECORDS_PART, recordsOf } from "./page-records.ts";
 import { type Pair, type Place, UNKNOWN, type Whereabouts } from "./pair.ts";
 import { sameValues } from "./same-values.ts";
 import { buildSequenceAlignment, followSequence, isSequence, partsAt, SEQUENCE_PART } from "./sequences.ts";
@@ -20,11 +23,13 @@ import { buildTableAlignment, buildTablePairs, TABLE_PART, TABLES_PART } from ".
 import { buildTreeAlignment, treeAlignmentOf, treesOf } from "./tree-alignment.ts";
 
 /** Raise it whenever a build would write something else, so that older alignments are not used. */
-export const ALIGNMENT_REVISION = 1;
+export const ALIGNMENT_REVISION = 2;
 
 /** Writes one part of a pair's alignment and returns its summary. All heavy work happens here, so run it in a worker. */
 export function buildAlignment(part: string, pair: Pair, out: ByteSink): Promise<unknown> {
   const [kind, subject] = part.split("/");
+  if (kind === RECORDS_PART) return buildAlignment(part.slice(kind.length + 1), recordsOf(pair), out);
+  if (kind === FIELDS_PART) return buildFieldAlignment(pair, out);
   if (kind === TABLES_PART) return buildTablePairs(pair, out);
   if (kind === TABLE_PART) return buildTableAlignment(pair, Number(subject), out);
   if (kind === STRAYS_PART) return buildStrays(pair);
@@ -46,7 +51,8 @@ export async function collect(parts: AsyncIterable<Part>): Promise<Part[]> {
 /** A later version of quite another kind, such as JSON after CSV, cannot say what became of anything. */
 export function isComparable(part: Part, { after: { document } }: Pair): boolean {
   if (part.kind === "nodes") return document.tree !== undefined;
-  if (part.kind === "values" || isExtractedCells(part)) return false;
+  if (part.kind === "values") return false;
+  if (part.kind === "fields" || isRecords(part)) return document.records !== undefined;
   return Boolean(
     document.pages || (part.kind === "cells" ? document.tables : document.text || document.pictures || document.tree),
   );
@@ -54,9 +60,9 @@ export function isComparable(part: Part, { after: { document } }: Pair): boolean
 
 async function* whereaboutsOf(pair: Pair, part: Part, query: TreeQuery, pace: Pace): AsyncGenerator<Whereabouts> {
   const trees = part.kind === "nodes" ? await treesOf(pair) : undefined;
-  if (part.kind === "cells" && isExtractedCells(part)) yield await followExtracted(pair, part);
-  else if (!isComparable(part, pair)) yield UNKNOWN;
-  else if (part.kind === "cells") yield await followCells(pair, part, segmentsOf(query.path));
+  if (!isComparable(part, pair)) yield UNKNOWN;
+  else if (part.kind === "cells")
+    yield await (isRecords(part) ? followRecords : followCells)(pair, part, segmentsOf(query.path));
   else if (isSequence(part)) yield await followSequence(pair, part);
   else if (part.kind === "nodes" && trees) {
     const alignment = await treeAlignmentOf(pair);
@@ -73,6 +79,9 @@ function holds(outer: Part, inner: Part): boolean {
   if (!isSequence(outer) || !isSequence(inner)) return false;
   return outer.prefix === inner.prefix && outer.span.first <= inner.span.first && outer.span.last >= inner.span.last;
 }
+
+export const fieldsIn = ([part]: readonly Part[]): FieldsPart | undefined =>
+  part?.kind === "fields" ? part : undefined;
 
 const nodesOf = (parts: readonly Part[]) =>
   new Set<NodeId>(parts.flatMap((part) => (part.kind === "nodes" ? Array.from(part.nodes) : [])));
@@ -119,6 +128,8 @@ const isBulk = (found: readonly Whereabouts[], query: TreeQuery) =>
 export async function follow(pair: Pair, query: TreeQuery, render?: Render, pace = pacer()): Promise<Followed> {
   const earlier = await collect(select(pair.before.document, query, pair.before.locate));
   const again = await collect(partsAt(pair.after, query));
+  const fields = fieldsIn(earlier);
+  if (fields) return followFields(pair, fields, fieldsIn(again), query);
   const stays = async (): Promise<Followed> => ({
     status: (await sameValues(earlier, again, render, pace)) ? "unchanged" : "changed",
     query,

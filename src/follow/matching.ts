@@ -39,6 +39,12 @@ export class Matches implements Matching {
     if (this.doubts.size > 0) this.doubts.delete(before);
   }
 
+  /** Leaves a counterpart as no more than a candidate. */
+  unsettle(before: number, after: number): void {
+    [this.forward[before], this.backward[after]] = [NONE, NONE];
+    this.suspect(before, [after]);
+  }
+
   suspect(before: number, candidates: readonly number[], twin = NONE): void {
     this.doubts.set(before, { candidates: candidates.slice(0, MOST_CANDIDATES).sort((a, b) => a - b), twin });
     if (twin !== NONE) this.backward[twin] = before;

@@ -1,5 +1,5 @@
 import { groupBy } from "../model/groups.ts";
-import type { NodeId, Tree } from "../model/tree.ts";
+import type { NodeId, Skeleton } from "../model/tree.ts";
 import { AFTER, BEFORE, type Both, both, type Comparison, type Side } from "./comparison.ts";
 import { tally } from "./hash-joins.ts";
 import { match } from "./match.ts";
@@ -30,7 +30,7 @@ export interface Orphan {
   readonly within?: Orphan;
 }
 
-function withDescendants(tree: Tree, tops: readonly Orphan[]): Orphan[] {
+function withDescendants(tree: Skeleton, tops: readonly Orphan[]): Orphan[] {
   const orphans = tops.slice(0, MOST_ORPHANS);
   for (const within of orphans) {
     if (orphans.length >= MOST_ORPHANS) break;
@@ -41,7 +41,7 @@ function withDescendants(tree: Tree, tops: readonly Orphan[]): Orphan[] {
   return orphans.filter(({ name }) => name !== TEXT);
 }
 
-function namesIn(tree: Tree): Map<string | undefined, number> {
+function namesIn(tree: Skeleton): Map<string | undefined, number> {
   const nodes = [tree.root];
   const names: (string | undefined)[] = [];
   for (const parent of nodes) {
@@ -61,7 +61,7 @@ export class MovedNodes {
   private names?: Both<Map<string | undefined, number>>;
 
   constructor(
-    private readonly trees: Both<Tree>,
+    private readonly trees: Both<Skeleton>,
     private readonly links: NodeLinks,
     private readonly align: (before: NodeId, after: NodeId) => void,
   ) {}

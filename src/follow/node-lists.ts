@@ -1,6 +1,6 @@
 import { chainHashes, hashText } from "../model/hash.ts";
 import type { Table } from "../model/table.ts";
-import type { NodeId, Tree } from "../model/tree.ts";
+import type { NodeId, Skeleton } from "../model/tree.ts";
 import { textOf } from "../model/value.ts";
 import { wholeOf } from "../query/layout.ts";
 import { BEFORE, type Both, both } from "./comparison.ts";
@@ -21,13 +21,13 @@ const SENTENCE_WORDS = 6;
 
 /** Some nodes of one tree. */
 export interface NodeList {
-  readonly tree: Tree;
+  readonly tree: Skeleton;
   readonly nodes: readonly NodeId[];
 }
 
 /** Visits each value in a record under the name of its field: `/` for the record's own text, else such as `/address/city`. */
 function visitFields(
-  tree: Tree,
+  tree: Skeleton,
   node: NodeId,
   visit: (field: string, text: string) => void,
   field = "",
@@ -47,7 +47,7 @@ function visitFields(
   }
 }
 
-function fieldTexts(tree: Tree, node: NodeId): Map<string, string> {
+function fieldTexts(tree: Skeleton, node: NodeId): Map<string, string> {
   const texts = new Map<string, string>();
   visitFields(tree, node, (field, text) => {
     const earlier = texts.get(field);

@@ -8,6 +8,10 @@ export interface Edition {
   readonly document: Document;
   settingsOf(table: PlacedTable): TableSettings;
   readonly locate: Locate;
+  /** What names the columns of a web page's records. */
+  readonly vocabulary?: string;
+  /** Set where those records are compared in place of its tables. */
+  readonly ofRecords?: boolean;
 }
 
 /** Two versions, and what is known of how they correspond. */

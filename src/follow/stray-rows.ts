@@ -1,11 +1,10 @@
-import type { Document } from "../model/document.ts";
 import { groupBy } from "../model/groups.ts";
 import { eachRow } from "../model/table.ts";
 import { isFigure } from "../query/key-columns.ts";
 import { wholeOf } from "../query/layout.ts";
 import { AFTER, BEFORE } from "./comparison.ts";
 import { MOST_CANDIDATES, NONE, partnerOf } from "./matching.ts";
-import type { Pair } from "./pair.ts";
+import type { Edition, Pair } from "./pair.ts";
 import { spelling } from "./spelling.ts";
 import { tableAlignmentOf, tablePairsOf } from "./table-alignment.ts";
 import { type TableSpot, tablesAt } from "./table-pairs.ts";
@@ -35,8 +34,8 @@ interface Line {
   readonly label: string;
 }
 
-async function linesOf(document: Document, spots: readonly TableSpot[]): Promise<Line[]> {
-  return (await tablesAt(document, spots)).flatMap(({ table }, number) => {
+async function linesOf(edition: Edition, spots: readonly TableSpot[]): Promise<Line[]> {
+  return (await tablesAt(edition, spots)).flatMap(({ table }, number) => {
     if (table.rowCount * table.columnCount > MOST_CELLS_A_TABLE) return [];
     return [...eachRow(table, wholeOf(table))].flatMap((row): Line[] => {
       const texts = Array.from(row.cells, spelling).filter(Boolean);
@@ -51,13 +50,13 @@ async function linesOf(document: Document, spots: readonly TableSpot[]): Promise
 /** Rows that left their table and may be in another: moved to another sheet, or pushed over the end of a page. */
 export async function buildStrays(pair: Pair): Promise<Strays> {
   const { spots, tables } = await tablePairsOf(pair);
-  const earlier = await linesOf(pair.before.document, spots[BEFORE]);
+  const earlier = await linesOf(pair.before, spots[BEFORE]);
   const [lost, fresh]: Line[][] = [[], []];
   for (const [table, lines] of groupBy(earlier, ({ spot }) => spot[0])) {
     const rows = partnerOf(tables, table) === NONE ? undefined : (await tableAlignmentOf(pair, table)).rows;
     for (const line of lines) if (!rows || partnerOf(rows, line.spot[1]) === NONE) lost.push(line);
   }
-  for (const [table, lines] of groupBy(await linesOf(pair.after.document, spots[AFTER]), ({ spot }) => spot[0])) {
+  for (const [table, lines] of groupBy(await linesOf(pair.after, spots[AFTER]), ({ spot }) => spot[0])) {
     const rows = tables.from(table) === NONE ? undefined : (await tableAlignmentOf(pair, tables.from(table))).rows;
     for (const line of lines) if (!rows || rows.from(line.spot[1]) === NONE) fresh.push(line);
   }

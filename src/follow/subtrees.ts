@@ -1,5 +1,5 @@
 import { chainHashes, hashText } from "../model/hash.ts";
-import type { NodeId, Tree } from "../model/tree.ts";
+import type { NodeId, Skeleton } from "../model/tree.ts";
 import { textOf } from "../model/value.ts";
 import { namesIdentifier } from "../query/key-columns.ts";
 
@@ -19,7 +19,7 @@ export interface Glimpse {
 /** A subtree of up to this many nodes is small: if it is unchanged, nothing is stored about the nodes in it. */
 const SMALL = 256;
 
-export function glimpse(tree: Tree, root: NodeId): Glimpse {
+export function glimpse(tree: Skeleton, root: NodeId): Glimpse {
   const texts: string[] = [];
   const names: string[] = [];
   function printOf(node: NodeId): number {
@@ -36,7 +36,7 @@ export function glimpse(tree: Tree, root: NodeId): Glimpse {
 }
 
 /** An element's `id` attribute or child, or the like. */
-export function identifierOf(tree: Tree, element: NodeId): string | undefined {
+export function identifierOf(tree: Skeleton, element: NodeId): string | undefined {
   let searched = 0;
   for (const { node, name = "" } of tree.branches(element)) {
     const isMarkup = name.startsWith("@") || tree.leaf(node) === undefined;
@@ -47,7 +47,7 @@ export function identifierOf(tree: Tree, element: NodeId): string | undefined {
 }
 
 /** A node's branches by name. An array's items go under undefined. */
-export function branchesByName(tree: Tree, parent: NodeId): Map<string | undefined, NodeId[]> {
+export function branchesByName(tree: Skeleton, parent: NodeId): Map<string | undefined, NodeId[]> {
   const groups = new Map<string | undefined, NodeId[]>();
   for (const { name, node } of tree.branches(parent)) {
     const group = groups.get(name);

@@ -18,6 +18,7 @@ import {
 } from "./matching.ts";
 import type { Edition, Pair } from "./pair.ts";
 import { matchPassages } from "./passages.ts";
+import { doubtOtherLinks } from "./record-links.ts";
 import { matchTables, shareIn, sketchOf, spotsOf, type TableSpot, tableAt, tablesAt } from "./table-pairs.ts";
 
 export const TABLES_PART = "tables";
@@ -57,14 +58,14 @@ export interface TableAlignment extends Omit<TableSummary, "rows" | "columns"> {
 }
 
 const spotsIn = async ({ before, after }: Pair): Promise<Both<TableSpot[]>> => [
-  await spotsOf(before.document),
-  await spotsOf(after.document),
+  await spotsOf(before),
+  await spotsOf(after),
 ];
 
 export async function buildTablePairs(pair: Pair, out: ByteSink): Promise<TablesSummary> {
   const spots = await spotsIn(pair);
-  const before = await tablesAt(pair.before.document, spots[BEFORE]);
-  const after = await tablesAt(pair.after.document, spots[AFTER]);
+  const before = await tablesAt(pair.before, spots[BEFORE]);
+  const after = await tablesAt(pair.after, spots[AFTER]);
   return { spots, tables: writeMatching(matchTables([before, after]), out) };
 }
 
@@ -84,7 +85,9 @@ function gridOf(edition: Edition, placed: PlacedTable, hashes: readonly Float64A
   const layout = layoutOf(placed.table, settings);
   const key =
     settings.key === undefined ? undefined : parseNames(settings.key).map((name) => columnNamed(layout, name) - 1);
-  return new Grid(placed.table, layout, hashes, key);
+  // Which of a page's columns is `text` and which `text 2` may change, so they count as one heading repeated.
+  const names = edition.ofRecords ? layout.names.map((name) => name.replace(/ (\d+)$/, "_$1")) : layout.names;
+  return new Grid(placed.table, { ...layout, names }, hashes, key);
 }
 
 const titleRowsOf = ({ layout }: Grid) => (layout.header?.first ?? layout.body.top) - 1;
@@ -146,15 +149,13 @@ function alignTables(pair: Pair, placed: Both<PlacedTable>): GridAlignment & { g
 async function placedPair(pair: Pair, table: number): Promise<Both<PlacedTable>> {
   const { spots, tables } = await tablePairsOf(pair);
   const counterpart = partnerOf(tables, table);
-  return [
-    await tableAt(pair.before.document, spots[BEFORE][table]),
-    await tableAt(pair.after.document, spots[AFTER][counterpart]),
-  ];
+  return [await tableAt(pair.before, spots[BEFORE][table]), await tableAt(pair.after, spots[AFTER][counterpart])];
 }
 
 export async function buildTableAlignment(pair: Pair, table: number, out: ByteSink): Promise<TableSummary> {
   const { grids, rows, columns, inFull } = alignTables(pair, await placedPair(pair, table));
   matchNotes(grids, rows);
+  doubtOtherLinks(grids, { rows, columns });
   const reshaped =
     !inFull &&
     matchedShare(rows) * matchedShare(columns) < ALIGNED &&

@@ -1,20 +1,22 @@
-import type { Document } from "../model/document.ts";
 import { hashText } from "../model/hash.ts";
+import { RECORDS_PREFIX } from "../model/page-paths.ts";
 import type { PlacedTable } from "../model/selection.ts";
 import { eachRow, type Table } from "../model/table.ts";
 import { placeTable, type TableList, tablePrefix } from "../model/table-paths.ts";
 import { isFigure } from "../query/key-columns.ts";
 import { wholeOf } from "../query/layout.ts";
 import { AFTER, BEFORE, type Both, both } from "./comparison.ts";
+import { cellsOfRow } from "./grid.ts";
 import { tally } from "./hash-joins.ts";
 import { match } from "./match.ts";
 import type { Matches } from "./matching.ts";
+import type { Edition } from "./pair.ts";
 import { folded, kinOf, spelling } from "./spelling.ts";
 
 const CELLS_SKETCHED = 10_000;
 /** Names that a program gave, and gives again to the next new sheet. */
 const DEFAULT_NAME = /^(?:sheet|table|tabelle|feuil(?:le)?|hoja|foglio|blad|planilha|arkusz|лист) ?\d+$/;
-const WEIGHTS = { name: 11, defaultName: 4, relatedName: 2, ownValues: 12, labels: 2.5, none: -4 };
+const WEIGHTS = { name: 11, defaultName: 4, relatedName: 2, sameFields: 4, ownValues: 12, labels: 2.5, none: -4 };
 /** With fewer values of its own than this, sharing them says proportionately less. */
 const TELLING_VALUES = 3;
 
@@ -25,17 +27,19 @@ export interface TableSpot {
   readonly prefix: string;
 }
 
-async function listOn(document: Document, page?: number): Promise<TableList> {
+async function listOn({ document, ofRecords, vocabulary }: Edition, page?: number): Promise<TableList> {
+  if (ofRecords) return { entries: (await document.records?.(vocabulary)) ?? [], prefix: RECORDS_PREFIX };
   const content = page === undefined ? document : document.pages?.page(page);
   const prefix = page === undefined ? "tables/" : `tables/${page}/`;
   return { entries: (await content?.tables?.()) ?? [], layout: document.layout, prefix };
 }
 
-export async function spotsOf(document: Document): Promise<TableSpot[]> {
+export async function spotsOf(edition: Edition): Promise<TableSpot[]> {
+  const { document } = edition;
   const pages = document.pages ? Array.from({ length: document.pages.count }, (_, i) => i + 1) : [undefined];
   const spots: TableSpot[] = [];
   for (const page of pages) {
-    const list = await listOn(document, page);
+    const list = await listOn(edition, page);
     for (let position = 1; position <= list.entries.length; position++) {
       spots.push({ page, position, prefix: tablePrefix(list, position) });
     }
@@ -43,12 +47,12 @@ export async function spotsOf(document: Document): Promise<TableSpot[]> {
   return spots;
 }
 
-export const tableAt = async (document: Document, { page, position }: TableSpot): Promise<PlacedTable> =>
-  placeTable(await listOn(document, page), position);
+export const tableAt = async (edition: Edition, { page, position }: TableSpot): Promise<PlacedTable> =>
+  placeTable(await listOn(edition, page), position);
 
-export async function tablesAt(document: Document, spots: readonly TableSpot[]): Promise<PlacedTable[]> {
+export async function tablesAt(edition: Edition, spots: readonly TableSpot[]): Promise<PlacedTable[]> {
   const tables: PlacedTable[] = [];
-  for (const spot of spots) tables.push(await tableAt(document, spot));
+  for (const spot of spots) tables.push(await tableAt(edition, spot));
   return tables;
 }
 
@@ -65,11 +69,21 @@ export function sketchOf(table: Table): Set<string> {
 export const shareIn = (values: readonly string[], others: ReadonlySet<string>): number =>
   values.filter((value) => others.has(value)).length / Math.max(TELLING_VALUES, values.length);
 
+/** A page's lists have no names, and the same list may hold nothing but new records. Its columns stay. */
+const fieldsOf = ({ table, prefix }: PlacedTable) =>
+  prefix.startsWith(RECORDS_PREFIX) ? Array.from(cellsOfRow(table, 0), spelling) : [];
+
+function areAlike(ours: readonly string[], theirs: readonly string[]): boolean {
+  const shared = ours.filter((name) => theirs.includes(name)).length;
+  return shared * 2 > Math.max(ours.length, theirs.length);
+}
+
 /** Tables go by name, by the values that no other table of their version has, and by their place. */
 export function matchTables(tables: Both<readonly PlacedTable[]>): Matches {
   const sketches = both(tables, (list) => list.map(({ table }) => sketchOf(table)));
   const prints = both(sketches, (list) => list.map((values) => hashText([...values].join("\0")) + 1));
   const names = both(tables, (list) => list.map(({ name }) => folded(name ?? "")));
+  const fields = both(tables, (list) => list.map(fieldsOf));
   const uses = tally(sketches[BEFORE].flatMap((values) => [...values]));
   const marks = sketches[BEFORE].map((values) => {
     const own = [...values].filter((value) => uses.get(value) === 1);
@@ -89,7 +103,8 @@ export function matchTables(tables: Both<readonly PlacedTable[]>): Matches {
       // Next year's sheet has this year's labels, so between two of a series only the figures count.
       const own = Math.max(shareIn(figures, values), kin === "series" ? 0 : shareIn(ownLabels, values));
       const shared = prints[BEFORE][before] === prints[AFTER][after] ? 1 : own;
-      return WEIGHTS.none + named + WEIGHTS.ownValues * shared + WEIGHTS.labels * shareIn(labels, values);
+      const alike = areAlike(fields[BEFORE][before], fields[AFTER][after]) ? WEIGHTS.sameFields : 0;
+      return WEIGHTS.none + named + alike + WEIGHTS.ownValues * shared + WEIGHTS.labels * shareIn(labels, values);
     },
   });
 }

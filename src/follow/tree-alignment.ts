@@ -1,5 +1,5 @@
 import type { ByteSink } from "../model/bytes.ts";
-import type { NodeId, Tree } from "../model/tree.ts";
+import type { NodeId, Skeleton, Tree } from "../model/tree.ts";
 import { AFTER, BEFORE, type Both, both, type Side } from "./comparison.ts";
 import { alignGrids, pairsOf } from "./grid-alignment.ts";
 import { type Matches, MOST_CANDIDATES, NONE } from "./matching.ts";
@@ -36,7 +36,7 @@ class TreeAligner {
   readonly links = new NodeLinks();
   orphans: Both<Orphan[]> = [[], []];
 
-  constructor(private readonly trees: Both<Tree>) {}
+  constructor(private readonly trees: Both<Skeleton>) {}
 
   align(before: NodeId, after: NodeId, { renames, doubts, positions }: Shape = {}): void {
     this.links.link(before, after);
@@ -156,9 +156,7 @@ export async function treesOf({ before, after }: Pair): Promise<Both<Tree> | und
   return ours && theirs && [ours, theirs];
 }
 
-export async function buildTreeAlignment(pair: Pair, out: ByteSink): Promise<NodeSummary> {
-  const trees = await treesOf(pair);
-  if (!trees) return new NodeLinks().write(out);
+export function alignTrees(trees: Both<Skeleton>, out: ByteSink): NodeSummary {
   const aligner = new TreeAligner(trees);
   aligner.align(trees[BEFORE].root, trees[AFTER].root);
   const moved = new MovedNodes(trees, aligner.links, (before, after) => aligner.align(before, after));
@@ -168,6 +166,11 @@ export async function buildTreeAlignment(pair: Pair, out: ByteSink): Promise<Nod
     moved.find(left);
   }
   return aligner.links.write(out);
+}
+
+export async function buildTreeAlignment(pair: Pair, out: ByteSink): Promise<NodeSummary> {
+  const trees = await treesOf(pair);
+  return trees ? alignTrees(trees, out) : new NodeLinks().write(out);
 }
 
 export const treeAlignmentOf = async (pair: Pair): Promise<NodeAlignment> =>

@@ -1,10 +1,12 @@
 import { chunksOf } from "../model/bytes.ts";
 import { LocusError } from "../model/errors.ts";
 import type { Pace } from "../model/pace.ts";
+import { isExtractedPart } from "../model/page-paths.ts";
 import type { Value } from "../model/value.ts";
 import type { Sequence } from "../model/view.ts";
 import type { Body, Writer } from "../render/output.ts";
 import { type Output, type OutputName, outputNamed } from "../render/outputs.ts";
+import { showsTargets } from "../render/targets.ts";
 import type { DocumentRef } from "./document-ref.ts";
 import { downloadStem, picturesOf, rowCounter, surveyed } from "./downloads.ts";
 import { type Asked, everyTable, oneTable } from "./frames.ts";
@@ -43,7 +45,7 @@ async function write(
   output: Output,
   asked: Asked,
   onProgress?: OnProgress,
-): Promise<{ more?: boolean; body: Body }> {
+): Promise<Pick<Answer, "more" | "cites" | "body">> {
   const { question, findings, uriOf, pace } = asked;
   const { options, uri } = question;
   if (writer.pictures) {
@@ -60,7 +62,10 @@ async function write(
   const asGrid = output.prefersGrid && first?.part.kind === "cells" && isTabular(first) && !(await findings.at(1));
   if (writer.values && !isQuery(options) && (options.shape ?? (asGrid ? "grid" : "values")) === "values") {
     const { more, batches } = await pageOf(asked.valuesIn(findings), options);
-    return { more, body: writer.values({ uri, uriOf, targetOf: targetAddresser(question), batches }) };
+    const pinned = first && isExtractedPart(first.part) ? question.pinnedBase : undefined;
+    const targetOf = targetAddresser(pinned === undefined ? question : { ...question, base: pinned });
+    const cites = pinned !== undefined && showsTargets(output.mediaTypes[0]);
+    return { more, cites, body: writer.values({ uri, uriOf, targetOf, batches }) };
   }
   if (!writer.frame)
     throw new LocusError("not-acceptable", `${output.extension} cannot hold the shape ${options.shape}`);

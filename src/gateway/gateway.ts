@@ -9,6 +9,7 @@ import type { Version } from "../model/resource.ts";
 import type { Registry } from "../registry/registry.ts";
 import { isLearned } from "../registry/wrappers.ts";
 import { outputNamed } from "../render/outputs.ts";
+import { withoutPins } from "../render/targets.ts";
 import type { DiffQuestion, Selector } from "./change-lists.ts";
 import { describe } from "./description.ts";
 import { type DocumentRef, fileRef, keyPrefixOf } from "./document-ref.ts";
@@ -104,7 +105,7 @@ export class Gateway {
         );
       const items = this.holding(version, run, left);
       const head = (await items.next()).value as AnswerHead;
-      return { head, pieces: items as AsyncIterator<Uint8Array> };
+      return { head, pieces: items as AsyncIterator<Uint8Array>, essence: head.cites ? withoutPins : undefined };
     };
     return this.workshop.mending(() => this.answers.get(key, start, coding));
   }
@@ -180,7 +181,7 @@ export class Gateway {
   }
 
   /** Puts the wrapper that a question names into it, so that an edited wrapper makes another question. */
-  private async withRules<Asked extends Selector>(question: Asked): Promise<Asked> {
+  async withRules<Asked extends Selector>(question: Asked): Promise<Asked> {
     if (!lacksRules(question)) return question;
     const { id, fields, marks } = await this.registry.wrappers.require(String(question.options.wrapper));
     const rules = { fields, marks };

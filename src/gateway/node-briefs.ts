@@ -92,7 +92,7 @@ export function briefSequence(
   return async function* (offset) {
     let toSkip = offset;
     for await (const { part, scope } of findings) {
-      if (part.kind === "values") yield part.values.slice(offset);
+      if (part.kind === "values" || part.kind === "fields") yield part.values.slice(offset);
       else if (part.kind !== "nodes")
         throw new LocusError("bad-parameter", "nodes= applies to the nodes of XML, HTML and JSON, not to this path");
       else {

@@ -14,7 +14,7 @@ export interface AlignmentOrder {
   readonly part: string;
   readonly before: DocumentRef;
   readonly laterSettings: Settings;
-  readonly options: TableSettings;
+  readonly options: TableSettings & { readonly vocabulary?: string };
   readonly revisions: readonly number[];
 }
 
@@ -24,12 +24,13 @@ export const scopeOf = async (library: Library, ref: DocumentRef, options: ReadO
 const editionOf = (scope: Scope): Edition => ({
   document: scope.document,
   locate: scope.locate,
+  vocabulary: scope.options.vocabulary,
   settingsOf: (table) => scope.settingsOf(table),
 });
 
 /** The alignment is kept among the later version's indexes, since that version is mostly the first to be pruned. */
 export function pairOf(before: Scope, after: Scope): Pair {
-  const { header, key, footer } = before.options;
+  const { header, key, footer, vocabulary } = before.options;
   return {
     before: editionOf(before),
     after: editionOf(after),
@@ -39,7 +40,7 @@ export function pairOf(before: Scope, after: Scope): Pair {
         part,
         before: before.ref,
         laterSettings: after.ref.settings,
-        options: { header, key, footer },
+        options: { header, key, footer, vocabulary },
         revisions: [ALIGNMENT_REVISION, revision],
       };
       return (await after.library.derive(after.ref, "alignment", order)) as Index<Summary>;

@@ -43,6 +43,8 @@ export const isQuery = ({ columns, where, sort, group, agg }: ReadOptions): bool
 export interface Question {
   /** What its addresses start with: `/sales` or `/sales@version`. */
   readonly base: string;
+  /** Where `base` has no version, the same with it: an extracted value's target is always pinned. */
+  readonly pinnedBase?: string;
   /** What follows the base and its slash, still percent-encoded. */
   readonly path: string;
   /** The address as it was asked for. */
@@ -63,6 +65,8 @@ export interface AnswerHead {
   /** What to call it if it is saved, and whether it is only for saving. */
   readonly filename?: string;
   readonly download?: boolean;
+  /** Its targets are pinned, though its own address is not. */
+  readonly cites?: boolean;
 }
 
 export interface Answer extends AnswerHead {

@@ -44,7 +44,7 @@ export function targetAddresser(question: Question): (path: string) => string {
 
 /** The rest of a part from near `offset` values on, and how many values that passes over. */
 async function skipInto({ part, scope }: Found, offset: number): Promise<{ rest: Part; skipped: number }> {
-  if (offset === 0 || part.kind === "values") return { rest: part, skipped: 0 };
+  if (offset === 0 || part.kind === "values" || part.kind === "fields") return { rest: part, skipped: 0 };
   if (part.kind === "nodes") {
     const skipped = Math.min(offset, part.nodes.length);
     const nodes =

@@ -26,10 +26,19 @@ export interface Wrapper {
   readonly marks: readonly string[];
 }
 
+/** A thing that a page's metadata describes, such as a product or one of its offers. */
+export interface Holder {
+  /** Its type or, inside another, what its fields' names start with. */
+  readonly name: string;
+  readonly holder?: Holder;
+}
+
 /** A named value on a page. Its `target` is the node that it came from. */
 export interface Field extends Value {
   readonly name: string;
   readonly value: string;
+  /** The fields of one thing share this very object. */
+  readonly holder?: Holder;
 }
 
 /** What a request adds to a path into a web page. */

@@ -1,4 +1,5 @@
 import type { Area } from "./area.ts";
+import type { Field } from "./extraction.ts";
 import type { Picture } from "./pictures.ts";
 import type { Heading, Prose } from "./prose.ts";
 import type { Span } from "./span.ts";
@@ -26,6 +27,14 @@ export interface CellsPart extends PlacedTable {
   readonly paragraphs?: Span;
 }
 
+/** Some of a web page's fields. */
+export interface FieldsPart {
+  readonly kind: "fields";
+  readonly values: readonly Field[];
+  /** Left out, they are all that there are. */
+  readonly chosenBy?: "name" | "position";
+}
+
 /** A run of things that a path selected. A position's address is `prefix` and then its number. */
 export type Part =
   | CellsPart
@@ -33,6 +42,7 @@ export type Part =
   | { readonly kind: "pictures"; readonly prefix: string; readonly pictures: readonly Picture[]; readonly span: Span }
   | { readonly kind: "outline"; readonly prefix: string; readonly headings: readonly Heading[]; readonly span: Span }
   | { readonly kind: "nodes"; readonly tree: Tree; readonly nodes: ArrayLike<NodeId> }
+  | FieldsPart
   | { readonly kind: "values"; readonly values: readonly Value[] };
 
 /** What a path selects. Parts are found as they are asked for, and each call starts again from the first. */

@@ -23,9 +23,18 @@ export interface Branch {
   readonly name: string | undefined;
 }
 
-/** An XML, HTML or JSON document. */
-export interface Tree {
+/** As much of a tree as comparing it with another takes. */
+export interface Skeleton {
   readonly root: NodeId;
+  parent(node: NodeId): NodeId | undefined;
+  /** Attributes and then children, in document order. Text that is only white space is left out. */
+  branches(node: NodeId): Iterable<Branch>;
+  /** The datum of a node that has no branches; undefined for any other, and for an empty element, object or array. */
+  leaf(node: NodeId): Cell;
+}
+
+/** An XML, HTML or JSON document. */
+export interface Tree extends Skeleton {
   select(query: TreeQuery): TreeResult;
   /** The node as a result, with its canonical path. */
   value(node: NodeId): Value;
@@ -33,11 +42,6 @@ export interface Tree {
   kind(node: NodeId): string;
   /** The canonical path alone. */
   path(node: NodeId): string;
-  parent(node: NodeId): NodeId | undefined;
-  /** Attributes and then children, in document order. Text that is only white space is left out. */
-  branches(node: NodeId): Iterable<Branch>;
-  /** The datum of a node that has no branches; undefined for any other, and for an empty element, object or array. */
-  leaf(node: NodeId): Cell;
   /** The nodes that become rows when `nodes` are selected: themselves, or the items of a lone container. */
   recordNodes(nodes: ArrayLike<NodeId>): ArrayLike<NodeId>;
   /** A node as one record: each value in it under its relative path (`@id`, `address/city`), no path twice. */

@@ -80,6 +80,7 @@ export function* valuesOf(part: Part, render: Render = "value"): Generator<reado
         );
       }
       return;
+    case "fields":
     case "values":
       return yield part.values;
   }

@@ -109,6 +109,12 @@ async function versionAt(visit: Visit, resource: Resource, datetime: string): Pr
   return registry.versions.at(resource.id, seconds * 1000);
 }
 
+/** On a full disk the answer matters more than the promise to keep its version. */
+export const keepVersion = ({ site }: Visit, version: Version): Promise<void> =>
+  site.gateway.registry.versions
+    .keep(version)
+    .catch((error) => (error instanceof LocusError ? Promise.reject(error) : site.onError(error)));
+
 export async function resolveTarget(visit: Visit): Promise<Target> {
   const { site, grant, header } = visit;
   const { registry } = site.gateway;
@@ -125,10 +131,7 @@ export async function resolveTarget(visit: Visit): Promise<Target> {
     const served = await servedTo(visit, resource);
     return { ...address, resource: served, version: served.current, base: `${site.basePath}/${id}`, link };
   }
-  // On a full disk the answer matters more than the promise to keep its version.
-  await registry.versions
-    .keep(version)
-    .catch((error) => (error instanceof LocusError ? Promise.reject(error) : site.onError(error)));
+  await keepVersion(visit, version);
   return { ...address, resource, version, base: `${site.basePath}/${id}@${version.id}`, link };
 }
 

@@ -1,5 +1,5 @@
 export interface Validators {
-  /** With its quotes. */
+  /** With its quotes, and `W/` if it is weak. */
   readonly etag: string;
   /** In milliseconds; undefined where a date cannot tell this answer from another. */
   readonly modified: number | undefined;
@@ -30,8 +30,8 @@ export function statusUnder(conditions: Conditions, { etag, modified }: Validato
     return 412;
   }
   if (ifNoneMatch !== undefined) {
-    const held =
-      ifNoneMatch === etag || ifNoneMatch.trim() === "*" || tagsIn(ifNoneMatch).some((tag) => tag.endsWith(etag));
+    const isHeld = (tag: string) => tag.endsWith(etag) || etag.endsWith(tag);
+    const held = ifNoneMatch === etag || ifNoneMatch.trim() === "*" || tagsIn(ifNoneMatch).some(isHeld);
     return held ? 304 : 200;
   }
   return ifModifiedSince !== undefined && second <= httpSeconds(ifModifiedSince) ? 304 : 200;

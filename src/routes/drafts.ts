@@ -16,7 +16,8 @@ async function preview(visit: Visit): Promise<Response> {
   // Answers are cached by the version's name, which must therefore not be a stored one.
   const version = { ...resource.current, ...way, id: `${resource.current.id}+${digestOf(JSON.stringify(way))}` };
   const target = { id: resource.id, path, resource, version, base: `${basePath}/${resource.id}` };
-  const reply = await gateway.read(version, questionFor(visit, target), { signal: visit.signal });
+  const question = { ...questionFor(visit, target), pinnedBase: undefined };
+  const reply = await gateway.read(version, question, { signal: visit.signal });
   return sendReply(visit, reply, { "cache-control": "no-store" });
 }
 

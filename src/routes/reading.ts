@@ -3,7 +3,7 @@ import { bufferSource } from "../model/bytes.ts";
 import { LocusError } from "../model/errors.ts";
 import { withParameters } from "../model/signatures.ts";
 import { requireManager } from "./access.ts";
-import { resolveTarget, signed, type Target, versionHeaders } from "./addresses.ts";
+import { keepVersion, resolveTarget, signed, type Target, versionHeaders } from "./addresses.ts";
 import { sendDescription, sendPartDescription } from "./catalogue.ts";
 import { sendDiff, sendHistory } from "./changes.ts";
 import { disposition, sendDownload, sendOriginal } from "./downloads.ts";
@@ -20,13 +20,15 @@ const shaping = (search: string) => without(search, (name) => !Object.hasOwn(REA
 
 export function questionFor({ site, query, search, header }: Visit, target: Target): Question {
   const { base, path = "", link } = target;
+  const pinned = site.basePath + pinnedPath(target);
   return {
     base,
+    pinnedBase: link || base === pinned ? undefined : pinned,
     path,
     uri: withParameters(`${base}/${path}`, search && shaping(search)),
     options: readOptions(query),
     ...wantedOutputs(textParameter(query, "format"), header("accept")),
-    signing: link && { base: site.basePath + pinnedPath(target), link: link.id, secret: link.secret },
+    signing: link && { base: pinned, link: link.id, secret: link.secret },
   };
 }
 
@@ -64,6 +66,7 @@ export async function sendValues(visit: Visit, target: Target, own?: HeaderValue
     modified: version.servedAt,
     sharesSecond: version.sharesSecond || question.options.wrapper !== undefined,
   });
+  if (reply.cites && response.status === 200 && visit.method !== "HEAD") await keepVersion(visit, version);
   if (!own) visit.site.repeats.note(visit, target, reply, response);
   return response;
 }

@@ -2,10 +2,10 @@ import { createHash } from "node:crypto";
 import type { Question } from "../gateway/question.ts";
 import { asLocusError, LocusError } from "../model/errors.ts";
 import type { Version } from "../model/resource.ts";
+import { withoutPins, withoutTargets } from "../render/targets.ts";
 import { grantFor } from "./access.ts";
-import { resolveTarget, type Target } from "./addresses.ts";
+import { keepVersion, resolveTarget, type Target } from "./addresses.ts";
 import { type Sequel, sequelOf } from "./following.ts";
-
 import { questionFor } from "./reading.ts";
 import { reportUnforeseen, respond, sendProblem, streamOf } from "./replies.ts";
 import type { Visit } from "./visit.ts";
@@ -40,18 +40,21 @@ const isPassing = (error: unknown) => asLocusError(error).status >= 500;
 
 /** Addresses are left out where they say only which version answers, or where a followed thing now stands. */
 async function printOf({ visit, target }: Sequel, question: Question, followed: boolean): Promise<string> {
-  const bare = { ...question, base: "", uri: "", signing: undefined, named: false };
-  const { content } = await visit.site.gateway.read(target.version, bare, { signal: visit.signal });
+  const bare = { ...question, base: "", pinnedBase: "", uri: "", signing: undefined, named: false };
+  const { content, cites } = await visit.site.gateway.read(target.version, bare, { signal: visit.signal });
   const unplaced = followed && (question.options.shape ?? "values") === "values";
   const hash = createHash("sha256");
   for await (const piece of Buffer.isBuffer(content) ? [content] : content) {
-    hash.update(unplaced ? Buffer.from(piece).toString("latin1").replace(LEADING_URI, "") : piece);
+    let text = Buffer.from(piece).toString("latin1");
+    if (cites) text = (followed ? withoutTargets : withoutPins)(text);
+    hash.update(unplaced ? text.replace(LEADING_URI, "") : text);
   }
   return hash.digest("hex");
 }
 
 async function answerEvent({ visit, target }: Sequel, question: Question): Promise<string> {
-  const { content } = await visit.site.gateway.read(target.version, question, { signal: visit.signal });
+  const { content, cites } = await visit.site.gateway.read(target.version, question, { signal: visit.signal });
+  if (cites) await keepVersion(visit, target.version);
   if (Buffer.isBuffer(content)) return eventOf("", target.version.id, content.toString());
   await content.return?.();
   return eventOf("", target.version.id, JSON.stringify({ uri: question.uri, tooLarge: true }));

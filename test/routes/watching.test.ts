@@ -51,6 +51,17 @@ test("follows a pinned thing, whose moving is no change, until it is gone", asyn
   expect((await bolts.next()).data.values).toEqual([{ uri: "/stock/C3", type: "string", value: "13" }]);
 });
 
+test("takes a new version in an extracted value's target for no change", async () => {
+  const pageOf = (price, note) => `<meta property="og:price" content="${price}"><p>${note}</p>`;
+  const server = await withVersions("page.html", [pageOf(5, "a")]);
+  const [price, note] = [await watch(server, "/page/fields/price"), await watch(server, "/page/html/body/p")];
+  await server.upload("page.html", pageOf(5, "b"));
+  expect(valuesOf(await note.next())).toEqual(["b"]);
+  await server.upload("page.html", pageOf(6, "b"));
+  const { id, data } = await price.next();
+  expect(data.values).toMatchObject([{ value: "6", target: expect.stringContaining(`/page@${id}/`) }]);
+});
+
 test("waits for a row to appear, but refuses a wrong address", async () => {
   const server = await withVersions("stock.csv", [STOCK]);
   const rivets = await watch(server, "/stock/rows/Z9/count");

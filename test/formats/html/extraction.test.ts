@@ -34,8 +34,8 @@ describe("lists", () => {
 
   it("gives each item an address of its own and that of its node", async () => {
     const server = await pageOf(`<ul>${each(tile)}</ul>`);
-    const { values } = await server.json("/page/lists/1/2");
-    expect(values).toMatchObject([{ uri: "/page/lists/1/2", target: "/page/html/body/main/ul/li%5B2%5D" }]);
+    const [{ values }, { pinned }] = [await server.json("/page/lists/1/2"), await server.json("/page")];
+    expect(values).toMatchObject([{ uri: "/page/lists/1/2", target: `${pinned}/html/body/main/ul/li%5B2%5D` }]);
     expect(await server.values("/page/lists/2/1:2")).toEqual(["Home", "Kitchen"]);
     expect((await server.get("/page/lists/3")).json().detail).toBe("no list 3; there are 2 lists");
   });
@@ -86,19 +86,6 @@ describe("records", () => {
     for (const { uri, value } of values) expect(await server.values(uri)).toEqual([value]);
     expect((await server.get("/page/records/1?vocabulary=cost")).status).toBe(400);
   });
-
-  it("follows an item and a cell to a later version", async () => {
-    const server = await pageOf(`<ul>${each(tile)}</ul>`);
-    const version = (await server.get("/page/lists/1")).headers["locus-version"];
-    await server.upload("page.html", framed(`<ul>${tile({ number: 9, name: "Urn", price: "£1" })}${each(tile)}</ul>`));
-    for (const [from, to] of [
-      ["lists/1/2", "lists/1/3"],
-      ["records/1/A3", "records/1/A4"],
-    ]) {
-      const { headers } = await server.get(`/page@${version}/${from}?follow=latest`);
-      expect([headers["locus-follow"], headers["content-location"]]).toEqual(["moved", `/page/${to}`]);
-    }
-  });
 });
 
 it("gives JSON-LD, microdata and OpenGraph as fields, each at its own address", async () => {
@@ -119,6 +106,20 @@ it("gives JSON-LD, microdata and OpenGraph as fields, each at its own address", 
     { amount: 1.299, currency: "EUR", item: "Product" },
   ]);
   expect((await server.get("/page/fields/isbn")).json().detail).toContain("the fields are '@type', 'name'");
+});
+
+it("gives each price the currency of its own offer", async () => {
+  const offers = [{ priceCurrency: "USD" }, { price: 9, priceCurrency: "EUR" }, { priceCurrency: "GBP", price: 8 }];
+  const tags = Object.entries({ SEK: 90, DKK: 70 }).map(
+    ([currency, amount]) =>
+      `<meta property="product:price:amount" content="${amount}"><meta property="product:price:currency" content="${currency}">`,
+  );
+  const server = await pageOf(
+    "",
+    `<script type="application/ld+json">${JSON.stringify({ offers })}</script>${tags.join("")}`,
+  );
+  const prices = (await server.json("/page/fields")).values.filter(({ amount }) => amount);
+  expect(prices.map(({ amount, currency }) => `${amount} ${currency}`)).toEqual(["9 EUR", "8 GBP", "90 SEK", "70 DKK"]);
 });
 
 it.each([

@@ -1,0 +1,81 @@
+import { RECORDS_PREFIX } from "../model/page-paths.ts";
+import type { Segment } from "../model/segments.ts";
+import type { CellsPart, Part } from "../model/selection.ts";
+import { valuesOf } from "../model/values.ts";
+import { followCells } from "./follow-cells.ts";
+import { followNode } from "./follow-nodes.ts";
+import { cellsOfRow } from "./grid.ts";
+import { NOWHERE, type Pair, type Place, type Whereabouts } from "./pair.ts";
+import { partsAt } from "./sequences.ts";
+import { spelling } from "./spelling.ts";
+import { treeAlignmentOf, treesOf } from "./tree-alignment.ts";
+
+export const RECORDS_PART = "records";
+
+/** Two web pages with their records in place of their tables, so that every rule for tables holds for those. */
+export const recordsOf = ({ before, after, index }: Pair): Pair => ({
+  before: { ...before, ofRecords: true },
+  after: { ...after, ofRecords: true },
+  index: (part) => index(`${RECORDS_PART}/${part}`),
+});
+
+/** Undefined for a range, an empty cell and a column's name. */
+function targetOf(part: Part): string | undefined {
+  const isCell = part.kind === "cells" && part.area.top === part.area.bottom && part.area.left === part.area.right;
+  return isCell ? [...valuesOf(part)].flat()[0]?.target : undefined;
+}
+
+async function nodeOf(pair: Pair, part: CellsPart): Promise<Whereabouts | undefined> {
+  const [path, trees] = [targetOf(part), await treesOf(pair)];
+  const selected = path === undefined ? undefined : trees?.[0].select({ path });
+  if (!trees || !selected || !("nodes" in selected)) return undefined;
+  return followNode(trees, await treeAlignmentOf(pair), selected.nodes[0]);
+}
+
+/** The later cells that came from some nodes. A node inside a list that is inside another has several. */
+async function cellsFrom({ after }: Pair, nodes: ReadonlySet<string | undefined>): Promise<Place[]> {
+  const places: Place[] = [];
+  for await (const records of nodes.size > 0 ? partsAt(after, { path: RECORDS_PREFIX }) : []) {
+    for (const { path = "", target } of [...valuesOf(records)].flat()) {
+      if (nodes.has(target)) for await (const part of partsAt(after, { path })) places.push({ part, path });
+    }
+  }
+  return places;
+}
+
+const rowOf = (part: Part) => (part.kind === "cells" ? part.prefix + part.area.top : "");
+
+/** The other values of a cell's record. */
+function restOf(part: Part): string {
+  if (part.kind !== "cells") return "";
+  const cells = Array.from(cellsOfRow(part.table, part.area.top - 1), spelling);
+  return cells
+    .toSpliced(part.area.left - 1, 1)
+    .filter(Boolean)
+    .sort()
+    .join("\0");
+}
+
+/**
+ * Records are followed as a table. Which column a value falls in depends on the other records, though, so one cell is
+ * also followed by its node. Where the two ways disagree, it is in doubt.
+ */
+export async function followRecords(pair: Pair, part: CellsPart, segments: readonly Segment[]): Promise<Whereabouts> {
+  const inTable = await followCells(recordsOf(pair), part, segments);
+  const node = await nodeOf(pair, part);
+  if (!node) return inTable;
+  const nodes = new Set<string | undefined>(node.places.map(({ path }) => path));
+  const [sure] = inTable.kind === "found" ? inTable.places : [];
+  if (sure && nodes.has(targetOf(sure.part))) return inTable;
+  const places = await cellsFrom(pair, nodes);
+  // The node settles the column, or which of several like records it is.
+  const rows = sure || inTable.places.length > 1 ? inTable.places.map(({ part }) => rowOf(part)) : [];
+  const agreed = places.filter(({ part }) => rows.includes(rowOf(part)));
+  if (node.kind === "found" && agreed.length === 1) return { kind: "found", places: agreed };
+  // A new design leaves no node as it was, but the record is still there.
+  if (sure && restOf(part) !== "" && restOf(part) === restOf(sure.part)) return inTable;
+  // A node may outlast its list, as when it is the last item left.
+  const isGone = node.kind === "found" ? nodes.size === 0 : inTable.kind === "found" && places.length > 0;
+  if (isGone && !sure) return NOWHERE;
+  return { kind: "ambiguous", places: places.length > 0 ? places : inTable.places };
+}
