@@ -8,10 +8,11 @@ import type { Member } from "../model/document.ts";
 import { LocusError } from "../model/errors.ts";
 import type { Pace } from "../model/pace.ts";
 import { sectionsOf } from "../model/paths.ts";
+import { memberSegment, pickMembers, positionsNamed } from "./member-names.ts";
 import { pairOf } from "./pairs.ts";
 import { queryOf } from "./question.ts";
 import type { Scope } from "./scope.ts";
-import { enterMember, memberSegment, pickMembers } from "./selecting.ts";
+import { enterMember } from "./selecting.ts";
 
 /** Two versions of one document, or of one file inside it. */
 export interface Scopes {
@@ -39,8 +40,8 @@ const memberPath = (members: readonly Member[], position: number) => `files/${me
 
 /** Files go by name, and those of one name by their turn. */
 function namesake(members: readonly Member[], position: number, others: readonly Member[]): number | undefined {
-  const named = (list: readonly Member[]) => [...list.keys()].filter((at) => list[at].name === members[position].name);
-  return named(others)[named(members).indexOf(position)];
+  const { name } = members[position];
+  return positionsNamed(others, name)[positionsNamed(members, name).indexOf(position)];
 }
 
 const newcomers = ({ ours, theirs }: Members) =>

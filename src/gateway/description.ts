@@ -6,8 +6,8 @@ import { segmentFor } from "../model/segments.ts";
 import type { CellsPart, PlacedTable } from "../model/selection.ts";
 import { placeTable, rangeNames, type TableList, tablePrefix } from "../model/table-paths.ts";
 import { wholeOf } from "../query/layout.ts";
+import { memberSegment } from "./member-names.ts";
 import type { Scope } from "./scope.ts";
-import { memberSegment } from "./selecting.ts";
 
 /** Beyond these, a description does not index or scan a file that nobody has asked to read. */
 const SMALL_FILE_BYTES = 2 << 20;

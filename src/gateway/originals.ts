@@ -6,8 +6,9 @@ import type { ByteSource } from "../model/bytes.ts";
 import { LocusError } from "../model/errors.ts";
 import type { DocumentRef } from "./document-ref.ts";
 import type { Library } from "./library.ts";
+import { pickMembers } from "./member-names.ts";
 import { Scope } from "./scope.ts";
-import { enterMember, pickMembers } from "./selecting.ts";
+import { enterMember } from "./selecting.ts";
 
 /** A file's bytes as they were stored. */
 export interface Original {

@@ -1,8 +1,9 @@
 import { LocusError } from "../model/errors.ts";
 import { sectionsOf } from "../model/paths.ts";
 import { describe, describeCells } from "./description.ts";
+import { pickMembers } from "./member-names.ts";
 import type { Scope } from "./scope.ts";
-import { enterMember, pickMembers, selectIn } from "./selecting.ts";
+import { enterMember, selectIn } from "./selecting.ts";
 
 const notDescribed = () =>
   new LocusError("bad-parameter", "describe applies to one table, to cells in one, or to one file inside another");

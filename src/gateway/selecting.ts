@@ -1,14 +1,13 @@
 import { pictureType } from "../formats/containers/picture-types.ts";
 import type { Member } from "../model/document.ts";
-import { LocusError, quoted } from "../model/errors.ts";
+import { LocusError } from "../model/errors.ts";
 import { sectionsOf, select } from "../model/paths.ts";
-import { findName, isEvery, segmentFor, segmentsOf } from "../model/segments.ts";
 import type { Part } from "../model/selection.ts";
-import { parseSpan, positionsOf, resolveSpan } from "../model/span.ts";
 import { acrossAll } from "../model/table-paths.ts";
 import type { TreeQuery } from "../model/tree.ts";
 import { type DocumentRef, memberRef } from "./document-ref.ts";
 import type { Library } from "./library.ts";
+import { memberSegment, pickMembers } from "./member-names.ts";
 import { queryOf, type ReadOptions } from "./question.ts";
 import { Scope } from "./scope.ts";
 
@@ -21,45 +20,6 @@ export interface Found {
   readonly part: Part;
   readonly scope: Scope;
   readonly query: TreeQuery;
-}
-
-/** What follows `files/` in a member's address: its name, unless an earlier member has the same. */
-export function memberSegment(members: readonly Member[], position: number): string {
-  const { name } = members[position];
-  return members.findIndex((other) => other.name === name) === position ? segmentFor(name) : String(position + 1);
-}
-
-/** The members that `{name or index}/{path}` names, and the path. A name's own slashes may be written as they are. */
-export function pickMembers(
-  members: readonly Member[],
-  path: string,
-): { positions: number[]; one: boolean; rest: string } {
-  const steps = path.split("/");
-  const names = members.map(({ name }) => name);
-  const [head] = segmentsOf(steps[0]);
-  const deepest = Math.min(
-    steps.length,
-    names.reduce((most, name) => Math.max(most, name.split("/").length), 1),
-  );
-  for (let length = 1; length <= deepest && !isEvery(head); length++) {
-    const name = segmentsOf(steps.slice(0, length).join("/"))
-      .map(({ text }) => text)
-      .join("/");
-    const position = findName(names, name);
-    if (position >= 0) return { positions: [position], one: true, rest: steps.slice(length).join("/") };
-  }
-  if (!parseSpan(head)) {
-    throw new LocusError(
-      "not-found",
-      `no file '${head.text}' inside; ${names.length > 0 ? `the files are ${quoted(names)}` : "there are none"}`,
-    );
-  }
-  const span = resolveSpan(head, members.length, "file");
-  return {
-    positions: [...positionsOf(span)].map((position) => position - 1),
-    one: span.single,
-    rest: steps.slice(1).join("/"),
-  };
 }
 
 export async function enterMember(

@@ -31,6 +31,7 @@ const CENTRAL_SIGNATURE = "PK\x01\x02";
 const END_SIGNATURE = "PK\x05\x06";
 const END_BYTES = 22;
 const UTF8_NAME_FLAG = 0x800;
+const UNICODE_NAME_FIELD = 0x7075;
 const STORED = 0;
 const DEFLATED = 8;
 
@@ -73,12 +74,40 @@ function trimmed(bytes: ByteSource): ByteSource {
   return sliceOf(bytes, shifted ? lead : 0, from + at + END_BYTES + tail.readUInt16LE(at + 20));
 }
 
-async function readDirectory(bytes: ByteSource): Promise<yauzl.Entry[]> {
-  const records: yauzl.Entry[] = [];
+/** What is kept of yauzl's entry, which with its buffers takes some 2 KB. */
+interface Listed
+  extends Pick<
+    yauzl.Entry,
+    "compressedSize" | "uncompressedSize" | "compressionMethod" | "crc32" | "relativeOffsetOfLocalHeader"
+  > {
+  readonly name: string;
+  /** The name's bytes, where nothing says what encoding they are in. */
+  readonly legacyName?: Buffer;
+  readonly isEncrypted: boolean;
+}
+
+function listed(entry: yauzl.Entry): Listed {
+  const { generalPurposeBitFlag, fileNameRaw, extraFields } = entry;
+  const flags = generalPurposeBitFlag | (isUtf8(fileNameRaw) ? UTF8_NAME_FLAG : 0);
+  const isUnicode = (flags & UTF8_NAME_FLAG) !== 0 || extraFields.some(({ id }) => id === UNICODE_NAME_FIELD);
+  return {
+    name: yauzl.getFileNameLowLevel(flags, fileNameRaw, extraFields, true),
+    legacyName: isUnicode ? undefined : fileNameRaw,
+    isEncrypted: entry.isEncrypted(),
+    compressedSize: entry.compressedSize,
+    uncompressedSize: entry.uncompressedSize,
+    compressionMethod: entry.compressionMethod,
+    crc32: entry.crc32,
+    relativeOffsetOfLocalHeader: entry.relativeOffsetOfLocalHeader,
+  };
+}
+
+async function readDirectory(bytes: ByteSource): Promise<Listed[]> {
+  const records: Listed[] = [];
   try {
     const options = { decodeStrings: false, validateEntrySizes: false, autoClose: false };
     const file = await yauzl.fromRandomAccessReaderPromise(new SourceReader(bytes), bytes.size, options);
-    for await (const record of file.eachEntry()) records.push(record);
+    for await (const entry of file.eachEntry()) records.push(listed(entry));
   } catch (error) {
     if (error instanceof Error && error.cause) throw error.cause;
     throw damaged(`the zip archive's directory cannot be read (${messageOf(error)})`);
@@ -87,20 +116,15 @@ async function readDirectory(bytes: ByteSource): Promise<yauzl.Entry[]> {
 }
 
 /** Unflagged names are code page 437 by the specification, but in practice UTF-8 or the writer's own code page. */
-async function namesOf(records: readonly yauzl.Entry[]): Promise<string[]> {
-  const hasUnicodeName = (record: yauzl.Entry) =>
-    (record.generalPurposeBitFlag & UTF8_NAME_FLAG) !== 0 || record.extraFields.some(({ id }) => id === 0x7075);
-  const standard = (record: yauzl.Entry) => {
-    const flags = record.generalPurposeBitFlag | (isUtf8(record.fileNameRaw) ? UTF8_NAME_FLAG : 0);
-    return yauzl.getFileNameLowLevel(flags, record.fileNameRaw, record.extraFields, true);
-  };
-  const legacy = new Set(records.filter((record) => !hasUnicodeName(record) && !isUtf8(record.fileNameRaw)));
-  if (legacy.size === 0) return records.map(standard);
+async function namesOf(records: readonly Listed[]): Promise<string[]> {
+  const standard = records.map(({ name }) => name);
+  const legacy = records.flatMap(({ legacyName }) => (legacyName ? [legacyName, Buffer.from("\n")] : []));
+  if (legacy.length === 0) return standard;
   const { decoderFor, guessLegacyEncoding } = await import("./legacy-encodings.ts");
-  const guess = guessLegacyEncoding(Buffer.concat([...legacy].flatMap((r) => [r.fileNameRaw, Buffer.from("\n")])));
+  const guess = guessLegacyEncoding(Buffer.concat(legacy));
   // Windows writes names in its DOS code page, so a guess of a Western one means code page 437.
-  if (!guess || !/shift_jis|euc|gbk|big5|cp8|1251|874/.test(guess)) return records.map(standard);
-  return records.map((record) => (legacy.has(record) ? decoderFor(guess).write(record.fileNameRaw) : standard(record)));
+  if (!guess || !/shift_jis|euc|gbk|big5|cp8|1251|874/.test(guess)) return standard;
+  return records.map(({ name, legacyName }) => (legacyName ? decoderFor(guess).write(legacyName) : name));
 }
 
 const isZlibError = (error: unknown) =>
@@ -112,7 +136,7 @@ class Member implements ZipEntry {
 
   constructor(
     readonly name: string,
-    private readonly record: yauzl.Entry,
+    private readonly record: Listed,
     private readonly archive: { readonly bytes: ByteSource; readonly limits: Limits; inflated: number },
   ) {
     this.size = record.uncompressedSize;
@@ -165,7 +189,7 @@ class Member implements ZipEntry {
   /** The member's bytes as they lie in the archive. */
   private stored(): ByteSource {
     const { archive, record, name } = this;
-    if (record.isEncrypted()) {
+    if (record.isEncrypted) {
       throw new LocusError("password-required", `'${name}' in the archive is encrypted; save it without a password`);
     }
     if (record.compressionMethod !== STORED && record.compressionMethod !== DEFLATED) {
