@@ -136,6 +136,30 @@ describe("a crawl", () => {
     expect((await server.admin("GET", "/-/jobs")).text).not.toContain("sesame");
   });
 
+  it("keeps a site's cookies, through a redirect that leads back, and says when redirects go round", async () => {
+    const { site, server, start } = await shopAndServer(productsOf(12), ({ pathname }, { headers }) => {
+      if (pathname === "/welcome")
+        return { status: 302, headers: { location: "/list", "set-cookie": "visit=7; Path=/" } };
+      const isStranger = pathname === "/list" && !headers.cookie?.includes("visit=7");
+      return isStranger ? { status: 302, headers: { location: "/welcome" } } : undefined;
+    });
+    expect((await harvested(server, { start, next: true })).records).toHaveLength(12);
+    const { run } = await harvested(server, { id: "stranger", start, cookies: false });
+    expect(run.error).toBe(`${site.url}/welcome: its redirects lead nowhere`);
+  });
+
+  it("lets a job's own cookie win, and sends no more of a site's than servers take", async () => {
+    const sent = [];
+    const products = productsOf(30);
+    const { server, start } = await shopAndServer(products, (url, { headers }) => {
+      const cookies = ["user=guest; Path=/", `seen${sent.push(headers.cookie)}=${"x".repeat(900)}; Path=/`];
+      return { headers: { "set-cookie": cookies }, body: shopOf(products)(url) };
+    });
+    const { records } = await harvested(server, { start, ...EVERYTHING, headers: { Cookie: "user=ada" } });
+    expect(records).toHaveLength(30);
+    expect(sent.at(-1).replace(/=x+/g, "")).toBe("user=ada; seen1; seen2; seen3; seen4");
+  });
+
   it("reads a page in the encoding that its header names, and keeps it readable", async () => {
     const headers = { "content-type": "text/html; charset=koi8-r" };
     const { site, server } = await shopAndServer([], () => ({ headers, body: iconv.encode("<h1>Чай</h1>", "koi8-r") }));

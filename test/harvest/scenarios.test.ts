@@ -22,9 +22,13 @@ const drawn = (
   ${trigger === "scrolling" ? "onscroll" : "more.onclick"} = draw;
   draw();</script>`;
 
-async function siteAndServer(context) {
+/** `own` answers first. */
+async function siteAndServer(context, own = () => undefined) {
   const chromium = need(context, CHROMIUM, "Chromium");
-  const site = await startSite(({ pathname, searchParams: query }) => {
+  const site = await startSite((url) => {
+    const { pathname, searchParams: query } = url;
+    const answer = own(url);
+    if (answer) return answer;
     const page = Number(query.get("page"));
     const tiles = (name) =>
       PRODUCTS.slice(page * 3, page * 3 + 3).map((one) => tile({ ...one, name: name + one.name }));
@@ -96,4 +100,99 @@ it("names the step that fails, and keeps a screenshot through a sweep", async (c
   for await (const { sha256 } of server.app.registry.blobs.store.list())
     await server.app.registry.blobs.release(sha256);
   expect((await server.admin("GET", run.screenshot)).bytes.toString("latin1", 1, 4)).toBe("PNG");
+});
+
+const titlesOf = (records) => records.map(({ title }) => title);
+const FOUND = PRODUCTS.slice(0, 6).map(({ name }) => `tea r ${name}`);
+const SEARCH = "/find?q=tea&colour=r";
+
+/** Refuses the first `count` requests whose address holds `words`. `times` are those of all such requests. */
+function refusing(words, count, status = 429) {
+  const times = [];
+  const answer = ({ href }) =>
+    href.includes(words) &&
+    times.push(Date.now()) <= count && { status, headers: { "retry-after": "1" }, body: "Wait" };
+  return Object.assign(answer, { times });
+}
+
+it.for(["colour=r", "page=1"])("waits as Retry-After says when the page with %s is refused", async (words, context) => {
+  const refusal = refusing(words, 1);
+  const { site, server } = await siteAndServer(context, refusal);
+  const { run, records } = await harvested(server, {
+    scenario: { steps: [{ open: site.url + SEARCH }, { next: ".next" }] },
+  });
+  expect([titlesOf(records), run.pages, run.problems]).toEqual([FOUND, 2, []]);
+  expect(refusal.times[1] - refusal.times[0]).toBeGreaterThanOrEqual(1000);
+});
+
+it.for([
+  [503, 2],
+  [403, 1],
+])(
+  "reports a next page that keeps answering %i, and does not take it for the end",
+  async ([status, tries], context) => {
+    const refusal = refusing("page=1", Infinity, status);
+    const { site, server } = await siteAndServer(context, refusal);
+    const steps = [{ open: site.url + SEARCH }, { next: ".next" }];
+    const { run, records } = await harvested(server, { scenario: { steps }, retries: 1 });
+    expect([records.length, refusal.times.length]).toEqual([3, tries]);
+    expect(run.problems).toMatchObject([
+      { detail: `step 2 (next .next) failed: the site answered with status ${status}` },
+    ]);
+  },
+);
+
+it.for([
+  ["paging", { next: "#more" }],
+  ["scrolling", { scroll: true }],
+])("loses no record when a script's request is refused while %s", async ([by, last], context) => {
+  const { site, server } = await siteAndServer(context, refusing("/tiles?page=1", 1));
+  const { run, records } = await harvested(server, {
+    scenario: { steps: [{ open: `${site.url}/drawn?by=${by}` }, last] },
+  });
+  expect([titlesOf(records), run.problems]).toEqual([PRODUCTS.map(({ name }) => name), []]);
+});
+
+it("keeps the records that there are, and says so, when a script's request stays refused", async (context) => {
+  const { site, server } = await siteAndServer(context, refusing("/tiles?page=1", Infinity, 500));
+  const steps = [{ open: `${site.url}/drawn?by=paging` }, { next: "#more" }];
+  const { run, records } = await harvested(server, { scenario: { steps }, retries: 0 });
+  expect(titlesOf(records)).toEqual(PRODUCTS.toSpliced(3, 3).map(({ name }) => name));
+  expect(run.problems[0].detail).toContain("status 500 to a script's request for /tiles");
+});
+
+it("plays a recording that agrees to a notice in a frame, opens a menu and goes on in a new tab", async (context) => {
+  const pages = {
+    "/home": `<style>#menu a{display:none} #menu:hover a{display:block}</style>
+      <div id="menu">Shop <a href="${SEARCH}" target="_blank">Tea</a></div>
+      <iframe src="/notice" style="position:fixed;inset:0;width:100%;height:100%"></iframe>`,
+    "/notice": '<button id="agree" onclick="frameElement.remove()">Agree</button>',
+  };
+  const { site, server } = await siteAndServer(context, ({ pathname }) => pages[pathname]);
+  const recorded = [
+    { type: "navigate", url: `${site.url}/home` },
+    { type: "click", selectors: [["#agree"]], frame: [0] },
+    { type: "hover", selectors: [["#menu"]] },
+    { type: "click", selectors: [["#menu a"]] },
+    { type: "waitForElement", selectors: [[".tile"]], target: site.url + SEARCH },
+  ];
+  const scenario = { recording: { title: "Tea", steps: recorded }, steps: [{ next: ".next" }] };
+  expect(titlesOf((await harvested(server, { scenario })).records)).toEqual(FOUND);
+});
+
+it("takes its records from the frame in which it waited for them", async (context) => {
+  const outer = framed(`<iframe src="${SEARCH}" width="600" height="500"></iframe>`);
+  const { site, server } = await siteAndServer(context, ({ pathname }) => pathname === "/outer" && outer);
+  const steps = [{ open: `${site.url}/outer` }, { wait: ".tile" }, { next: ".next" }];
+  expect(titlesOf((await harvested(server, { scenario: { steps } })).records)).toEqual(FOUND);
+});
+
+it("scrolls a list that lies in a box of its own", async (context) => {
+  const boxed = `${drawn("paging").replace("innerHTML =", "innerHTML +=")}
+    <style>#tiles{height:300px;overflow:auto}</style><script>tiles.onscroll = draw</script>`;
+  const { site, server } = await siteAndServer(context, ({ pathname }) => pathname === "/boxed" && framed(boxed));
+  const { records } = await harvested(server, {
+    scenario: { steps: [{ open: `${site.url}/boxed` }, { scroll: true }] },
+  });
+  expect(records).toHaveLength(7);
 });

@@ -4,13 +4,11 @@ import { packed } from "../jobs/batches.ts";
 import { Interrupted } from "../jobs/runs.ts";
 import { StepFailure } from "../scenarios/player.ts";
 import { type Entry, keyOf, orderOf } from "./entries.ts";
-import { Passing } from "./fetcher.ts";
 import { Frontier } from "./frontier.ts";
 import type { Journal } from "./journal.ts";
-import { Disallowed, type Finding, type Surroundings, startsOf, type Visitor } from "./visitor.ts";
+import { restAfter } from "./refusals.ts";
+import { Disallowed, type Finding, passingIn, type Surroundings, startsOf, type Visitor } from "./visitor.ts";
 
-const FIRST_BACKOFF_MS = 500;
-const LONGEST_BACKOFF_MS = 60_000;
 /** Every request and step has a time limit of its own, and a scenario may turn many pages. */
 const HANDLER_SECONDS = 7 * 86_400;
 const LOOK_SECONDS = 0.025;
@@ -60,17 +58,18 @@ export async function crawl(journal: Journal, visitor: Visitor, around: Surround
 
   async function handle(request: Request): Promise<void> {
     const entry = frontier.entryOf(request);
+    const isLastTry = request.retryCount >= job.retries;
     try {
-      for await (const finding of isOverLimit() ? [] : visitor.visit(entry)) {
+      for await (const finding of isOverLimit() ? [] : visitor.visit(entry, isLastTry)) {
         if (entry.input !== undefined && isOverLimit()) break;
         await note(entry, finding);
       }
     } catch (error) {
       if (stop.signal.aborted) return;
       if (!(error instanceof LocusError) || error.code === "no-browser") return stop.abort(error);
-      if ((error instanceof Passing || error.code === "busy") && request.retryCount < job.retries) {
-        const asked = error instanceof Passing ? error.restMs : undefined;
-        frontier.postpone(request, asked ?? Math.min(FIRST_BACKOFF_MS * 2 ** request.retryCount, LONGEST_BACKOFF_MS));
+      const passing = passingIn(error);
+      if ((passing || error.code === "busy") && !isLastTry) {
+        frontier.postpone(request, restAfter(passing, request.retryCount));
         throw error;
       }
       noteFailure(entry, error);

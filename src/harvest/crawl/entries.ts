@@ -16,6 +16,9 @@ export interface Entry {
   readonly input?: number;
   /** How many redirects led to it. */
   readonly hops?: number;
+  /** The URLs that they went through, and how often this one is among them. */
+  readonly via?: readonly string[];
+  readonly again?: number;
   /** For a later page of a list: the first one's URL, its own position from 0, and the XPath of the items. */
   readonly head?: string;
   readonly turn?: number;
@@ -39,9 +42,9 @@ export function cleaned(link: string): string | undefined {
 }
 
 /** The same for all the ways of writing one address. */
-export function keyOf({ url, kind, input }: Entry): string {
+export function keyOf({ url, kind, input, again }: Entry): string {
   const [path, search = ""] = url.split(/\?(.*)/s);
-  return digestOf(`${kind === "robots"} ${input} ${path} ${search.split("&").sort()}`);
+  return digestOf(`${kind === "robots"} ${input} ${path} ${search.split("&").sort()}${again ? ` ${again}` : ""}`);
 }
 
 /** Numbers sort by value, so that page 2 comes before page 10. */

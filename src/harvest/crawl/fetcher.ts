@@ -8,24 +8,15 @@ import { bufferSource } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
 import { guardedAgent, type NetworkOptions } from "../../registry/network-guard.ts";
 import { explained } from "../../registry/url-source.ts";
+import type { Cookies } from "./cookies.ts";
+import { Passing, refusalOf } from "./refusals.ts";
 
 const AGENT = "locus-gateway";
 /** A sitemap may be 50 MB. */
 const MOST_BYTES = 50 << 20;
 const WHOLE_PAGE_MS = 120_000;
-const LONGEST_REST_MS = 3_600_000;
 const LONGEST_CRAWL_DELAY_S = 60;
 const ROBOTS_REDIRECTS = 5;
-
-/** A failure that asking again may mend. `restMs` is how long the site asked to be left alone. */
-export class Passing extends LocusError {
-  constructor(
-    detail: string,
-    readonly restMs?: number,
-  ) {
-    super("source-unreachable", detail);
-  }
-}
 
 export interface Robots {
   allows(url: string): boolean;
@@ -37,12 +28,6 @@ export interface Robots {
 export type Answer = { readonly location: string } | { readonly type: string; readonly bytes?: Buffer };
 
 export const isHtml = (type: string): boolean => type === "" || /html/i.test(type);
-
-function restOf({ headers }: Response): number | undefined {
-  const asked = headers.get("retry-after") ?? "";
-  const ms = /^\d+$/.test(asked) ? Number(asked) * 1000 : Date.parse(asked) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.min(Math.max(0, ms), LONGEST_REST_MS);
-}
 
 async function bodyOf({ body }: Response): Promise<Buffer> {
   const pieces: Uint8Array[] = [];
@@ -80,6 +65,7 @@ export class Fetcher {
   constructor(
     network: NetworkOptions,
     private readonly headersFor: (url: string) => Readonly<Record<string, string>> | undefined,
+    private readonly cookies?: Cookies,
   ) {
     this.dispatcher = guardedAgent(network);
   }
@@ -87,6 +73,8 @@ export class Fetcher {
   async get(url: string, isWanted: (type: string) => boolean): Promise<Answer> {
     const own = Object.entries(this.headersFor(url) ?? {}).map(([name, value]) => [name.toLowerCase(), value]);
     const headers = { "user-agent": AGENT, accept: "text/html,*/*;q=0.8", ...Object.fromEntries(own) };
+    const cookie = this.cookies?.headerFor(url, headers.cookie);
+    if (cookie) headers.cookie = cookie;
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(new Passing("the site did not answer in time")), WHOLE_PAGE_MS);
     try {
@@ -96,15 +84,14 @@ export class Fetcher {
         dispatcher: this.dispatcher,
         signal: stop.signal,
       });
+      this.cookies?.take(url, response.headers.getSetCookie());
       const { status } = response;
       const [type, location] = [response.headers.get("content-type") ?? "", response.headers.get("location")];
       if (response.ok && isWanted(type)) return { type, bytes: await selfDescribed(await bodyOf(response), type) };
       await response.body?.cancel();
       if (response.ok) return { type };
       if (status < 400 && location !== null) return { location: URL.parse(location, url)?.href ?? "" };
-      const detail = `the site answered with status ${status}`;
-      if (status === 429 || status === 408 || status >= 500) throw new Passing(detail, restOf(response));
-      throw new LocusError("not-found", detail);
+      throw refusalOf(status, response.headers.get("retry-after") ?? "");
     } catch (error) {
       const cause = error instanceof LocusError ? error : explained(error);
       const isBroken = cause !== error && cause instanceof LocusError && cause.code === "source-unreachable";

@@ -5,14 +5,18 @@ import { LocusError } from "../../model/errors.ts";
 import type { FetchedPage, Plan, Yield } from "../../model/extraction.ts";
 import { type Chromium, type ChromiumOptions, launchChromium } from "../chromium.ts";
 import type { Job } from "../jobs/spec.ts";
-import { play } from "../scenarios/player.ts";
+import { play, StepFailure } from "../scenarios/player.ts";
 import { openedBy } from "../scenarios/steps.ts";
+import { Cookies } from "./cookies.ts";
 import { cleaned, type Entry, siteOf } from "./entries.ts";
-import { Fetcher, isHtml, Passing } from "./fetcher.ts";
+import { Fetcher, isHtml } from "./fetcher.ts";
 import type { Hosts } from "./hosts.ts";
+import { Passing } from "./refusals.ts";
 
 const MOST_REDIRECTS = 10;
 const MOST_SITEMAP_DEPTH = 3;
+/** A site may set a cookie and send its visitor back, but not for ever. */
+const MOST_RETURNS = 2;
 const SITEMAP = /^[^<]{0,8}(?:<[?!][^>]*>\s*)*<(?:urlset|sitemapindex)\b/;
 
 export interface Surroundings {
@@ -33,6 +37,9 @@ export class Disallowed extends LocusError {
   }
 }
 
+export const passingIn = (error: unknown): Passing | undefined =>
+  error instanceof StepFailure ? error.passing : error instanceof Passing ? error : undefined;
+
 export function startsOf({ start, scenario, sitemap }: Job): Entry[] {
   const entryAt = (given: string): Entry => {
     const url = cleaned(given);
@@ -51,6 +58,8 @@ export class Visitor {
   private browser?: Promise<Chromium>;
   /** The items of the scenario's list, which are the same for every input. */
   private items?: string;
+  /** How many pages each input has given, which a retry passes over. */
+  private readonly turned = new Map<number, number>();
 
   constructor(
     private readonly job: Job,
@@ -59,7 +68,8 @@ export class Visitor {
     private readonly signal: AbortSignal,
   ) {
     const own = new Set(job.start.map((url) => new URL(url).origin));
-    this.fetcher = new Fetcher(around.network, (url) => (own.has(new URL(url).origin) ? job.headers : undefined));
+    const headersFor = (url: string) => (own.has(new URL(url).origin) ? job.headers : undefined);
+    this.fetcher = new Fetcher(around.network, headersFor, job.cookies === false ? undefined : new Cookies());
     signal.addEventListener("abort", () => this.fetcher.close().catch(() => {}));
   }
 
@@ -72,7 +82,7 @@ export class Visitor {
     return this.fetcher.known.get(new URL(url).origin)?.allows(url) ?? true;
   }
 
-  async *visit(entry: Entry): AsyncGenerator<Finding> {
+  async *visit(entry: Entry, isLastTry = true): AsyncGenerator<Finding> {
     const { origin, host } = new URL(entry.url);
     const isFirst = !this.fetcher.known.has(origin);
     try {
@@ -84,9 +94,9 @@ export class Visitor {
       if (!robots.allows(entry.url)) throw new Disallowed();
       if (isFirst) await this.pause(origin);
       if (entry.input === undefined) yield await this.fetch(entry);
-      else yield* this.play(entry, entry.input);
+      else yield* this.play(entry, entry.input, isLastTry);
     } catch (error) {
-      if (error instanceof Passing) this.around.hosts.rest(host, error.restMs ?? 0);
+      this.around.hosts.rest(host, passingIn(error)?.restMs ?? 0);
       throw error;
     } finally {
       this.around.hosts.rest(host, this.delayAt(origin));
@@ -114,24 +124,28 @@ export class Visitor {
   }
 
   private async fetch(entry: Entry): Promise<Finding> {
-    const { url, kind, depth, hops = 0, turn = 0 } = entry;
+    const { url, kind, depth, turn = 0 } = entry;
     const isStart = depth === 0 && turn === 0 && !kind;
     const answer = await this.fetcher.get(
       url,
       (type) => isHtml(type) || kind !== undefined || (isStart && /xml|gzip/.test(type)),
     );
-    if ("location" in answer) {
-      const to = cleaned(answer.location);
-      if (!to || to === url || hops >= MOST_REDIRECTS) throw new LocusError("not-found", "its redirects lead nowhere");
-      // A start says where its site is, even if that has moved.
-      const site = isStart ? siteOf(to) : entry.site;
-      return { entries: this.onSite({ ...entry, site }, [to], { ...entry, url: to, site, hops: hops + 1 }) };
-    }
+    if ("location" in answer) return { entries: this.redirected(entry, answer.location, isStart) };
     const { type, bytes } = answer;
     if (bytes && (kind || SITEMAP.test(bytes.toString("latin1", 0, 2000)))) return this.readSitemap(entry, bytes);
     if (bytes && isHtml(type)) return this.read(entry, { url, html: bytes }, turn, entry.items);
     if (isStart) throw new LocusError("unsupported-format", `it is ${type}, not a web page`);
     return { entries: [] };
+  }
+
+  private redirected(entry: Entry, location: string, isStart: boolean): Entry[] {
+    const [url, via, hops] = [cleaned(location), [...(entry.via ?? []), entry.url], (entry.hops ?? 0) + 1];
+    const again = via.filter((earlier) => earlier === url).length;
+    if (!url || hops > MOST_REDIRECTS || again > MOST_RETURNS)
+      throw new LocusError("not-found", "its redirects lead nowhere");
+    // A start says where its site is, even if that has moved.
+    const site = isStart ? siteOf(url) : entry.site;
+    return this.onSite({ ...entry, site }, [url], { ...entry, url, site, hops, via, again });
   }
 
   private async readSitemap(entry: Entry, html: Buffer): Promise<Finding> {
@@ -154,28 +168,28 @@ export class Visitor {
     return { page: { ...page, turn, yielded }, entries };
   }
 
-  private async *play(entry: Entry, position: number): AsyncGenerator<Finding> {
-    const { scenario, next } = this.job;
+  private async *play(entry: Entry, position: number, isLastTry: boolean): AsyncGenerator<Finding> {
+    const { scenario, next, retries } = this.job;
     if (!scenario) return;
     const adds = typeof next === "string" && !scenario.steps.at(-1)?.next;
     const steps = adds ? [...scenario.steps, { next }] : scenario.steps;
     this.browser ??= launchChromium(this.around.network);
-    let [turn, earlier] = [0, [] as string[]];
-    for await (const shown of play(
-      await this.browser,
-      { ...scenario, steps },
-      scenario.inputs[position],
-      this.signal,
-    )) {
+    let [turn, earlier, isAtEnd] = [0, [] as string[], false];
+    const given = { steps, timeout: scenario.timeout, input: scenario.inputs[position], signal: this.signal };
+    for await (const shown of play(await this.browser, { ...given, retries, isLastTry, isAtEnd: () => isAtEnd })) {
       const { page, entries } = await this.read({ ...entry, site: siteOf(shown.url) }, shown, turn++, this.items);
       const { records, items } = page.yielded;
       if (records.length > 2) this.items ??= items;
       // A button that loads more leaves the earlier records on the page.
       const texts = records.map((record) => record.map(([, value]) => value).join("\n"));
       const repeated = earlier.every((text, at) => text === texts[at]) ? earlier.length : 0;
-      if (repeated > 0 && repeated === texts.length) return;
+      isAtEnd = repeated > 0 && repeated === texts.length;
+      if (isAtEnd) continue;
       earlier = texts;
-      yield { page: { ...page, yielded: { ...page.yielded, records: records.slice(repeated) } }, entries };
+      if (turn > (this.turned.get(position) ?? 0)) {
+        this.turned.set(position, turn);
+        yield { page: { ...page, yielded: { ...page.yielded, records: records.slice(repeated) } }, entries };
+      }
       if (steps.at(-1)?.next) await this.pause(new URL(entry.url).origin);
     }
   }

@@ -20,7 +20,7 @@ async function markupOf(html: Uint8Array): Promise<string> {
 
 /** What a job takes from its first page. Nothing is stored. */
 export async function preview(job: Job, plan: Plan, around: Surroundings, signal: AbortSignal) {
-  const visitor = new Visitor({ ...job, delay: [0, 0] }, plan, around, signal);
+  const visitor = new Visitor({ ...job, delay: [0, 0], retries: 0 }, plan, around, signal);
   try {
     // A redirect or a sitemap only leads to a page.
     for (let [entry] = startsOf(job), visits = 0; entry && visits < MOST_VISITS; visits++) {

@@ -61,6 +61,7 @@ const JOB = z.strictObject({
   concurrency: z.int().min(1).max(32).default(8),
   retries: z.int().min(0).max(20).default(3),
   headers: z.record(z.string().regex(/^[\w-]+$/), z.string().regex(/^[ -~]*$/)).optional(),
+  cookies: z.boolean().optional(),
   schedule: checked((text) => nextRun(text, Date.now())).optional(),
   access: z.enum(ACCESS_LEVELS).optional(),
 });

@@ -1,17 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Locator, Page } from "playwright-core";
 import { LocusError } from "../../model/errors.ts";
 import type { FetchedPage } from "../../model/extraction.ts";
 import { type Chromium, causeOf } from "../chromium.ts";
-import { ruleOf } from "../selectors.ts";
+import { Passing, restAfter } from "../crawl/refusals.ts";
 import { filled, type Input, openedBy, type Scenario, type Step, VERBS } from "./steps.ts";
+import { LOOK_MS, Window } from "./window.ts";
 
-const LOOK_MS = 100;
-const QUIET_LOOKS = 4;
-/** Some pages never stop moving. */
-const LONGEST_SETTLING_MS = 8000;
 const MOST_SCROLLS = 100;
 const LOAD_MS = 30_000;
+/** Some sites say so when a search finds nothing, or past their last page. */
+const NOTHING_THERE = [404, 410];
+
+/** A list may scroll inside a box of its own. */
+const SCROLL_TO_END = `for (const box of document.querySelectorAll("body, body *"))
+  if (box.scrollHeight > box.clientHeight && /auto|scroll/.test(getComputedStyle(box).overflowY))
+    box.scrollTop = box.scrollHeight;
+  scrollTo(0, document.documentElement.scrollHeight)`;
 
 export class StepFailure extends LocusError {
   constructor(
@@ -20,127 +24,135 @@ export class StepFailure extends LocusError {
     given: Step,
     cause: unknown,
     readonly screenshot?: Buffer,
+    /** What the site refused for now, which may be why. */
+    readonly passing?: Passing,
   ) {
     const verb = VERBS.find((name) => name in given) ?? "open";
     const why = causeOf(cause).replace(/^Timeout (\d+)ms exceeded\.?/, "nothing was ready for it within $1 ms");
+    const after = passing && passing.message !== why ? `, after ${passing.message}` : "";
     super(
-      cause instanceof LocusError ? cause.code : "source-unreachable",
-      `step ${step} (${verb} ${given[verb]}) failed: ${why}`,
+      cause instanceof LocusError && cause.code !== "not-found" ? cause.code : "source-unreachable",
+      `step ${step} (${verb} ${given[verb]}) failed: ${why}${after}`,
     );
   }
 }
 
-/** One tab, in a profile of its own. */
-class Tab {
-  private loading = 0;
+/** A page has had all its retries, so playing the whole input again would not help. */
+class RefusedAgain extends Error {}
 
+export interface Performance extends Pick<Scenario, "steps" | "timeout"> {
+  readonly input: Input;
+  /** For each page. */
+  readonly retries: number;
+  readonly isLastTry: boolean;
+  readonly signal: AbortSignal;
+  /** Whether the page that was yielded last brought nothing new. */
+  isAtEnd(): boolean;
+}
+
+/** Takes steps in one window. */
+class Player {
   constructor(
     private readonly browser: Chromium,
-    readonly page: Page,
-    private readonly input: Input,
-  ) {
-    page.on("request", () => this.loading++);
-    page.on("requestfinished", () => this.loading--).on("requestfailed", () => this.loading--);
-  }
+    readonly window: Window,
+    private readonly given: Performance,
+  ) {}
 
-  /** Undefined while one document gives way to another. */
-  private content(): Promise<string | undefined> {
-    return this.page.content().catch((error) => (this.page.isClosed() ? Promise.reject(error) : undefined));
-  }
-
-  /** The page's markup, once it has stopped loading and changing. */
-  async settled(): Promise<string> {
-    let [last, quiet] = [await this.content(), 0];
-    for (const end = Date.now() + LONGEST_SETTLING_MS; quiet < QUIET_LOOKS && Date.now() < end; ) {
-      await sleep(LOOK_MS);
-      const now = await this.content();
-      [last, quiet] = [now, now !== undefined && now === last && this.loading <= 0 ? quiet + 1 : 0];
-    }
-    return last ?? this.page.content();
-  }
-
-  private find(selector: string): Locator {
-    const own = filled(selector, this.input, (value) => value.replace(/["\\]/g, "\\$&"));
-    return this.page
-      .locator(`${ruleOf(own).xpath ? "xpath" : "css"}=${own}`)
-      .filter({ visible: true })
-      .first();
+  private filledIn(selector: string): string {
+    return filled(selector, this.given.input, (value) => value.replace(/["\\]/g, "\\$&"));
   }
 
   async take(step: Step): Promise<unknown> {
-    const { page, input } = this;
+    const { window } = this;
+    const { input, timeout } = this.given;
+    const find = (selector = "", enter = false) => window.find(this.filledIn(selector), timeout, enter);
     if (step.open) {
-      const response = await this.browser.open(page, openedBy(step, input), { timeout: LOAD_MS });
-      if (response && response.status() >= 400) throw new Error(`the site answered with status ${response.status()}`);
+      window.leaveFrame();
+      await this.browser.open(window.page, openedBy(step, input), { timeout: LOAD_MS });
+      if (window.refusal) throw window.refusal.error;
       return;
     }
-    if (step.click) return this.find(step.click).click();
-    if (step.press) return page.keyboard.press(step.press);
+    if (step.click) return (await find(step.click)).click();
+    if (step.hover) return (await find(step.hover)).hover();
+    if (step.press) return window.page.keyboard.press(step.press);
     if (step.scroll) return this.scroll(step.scroll === true ? MOST_SCROLLS : step.scroll);
-    if (typeof step.wait === "number") return page.waitForTimeout(step.wait);
-    if (step.wait) return this.find(step.wait).waitFor();
-    const field = this.find(step.type ?? step.choose ?? "");
+    if (typeof step.wait === "number") return window.page.waitForTimeout(step.wait);
+    if (step.wait) return find(step.wait, true);
+    const field = await find(step.type ?? step.choose);
     const value = filled(step.text ?? step.option ?? "", input);
     // A recording does not tell a list from a box.
     const isList = step.choose || (await field.evaluate((element) => element.tagName === "SELECT"));
     return isList ? field.selectOption(value) : field.fill(value);
   }
 
+  /** The settled page. One that the site refuses for now is asked for again, unless that would resend a form. */
+  async shown(): Promise<string> {
+    const { window } = this;
+    for (let retries = 0; ; retries++) {
+      const [html, refusal] = [await window.settled(), window.refusal];
+      if (!/^https?:/.test(window.frame.url())) throw new Error("the page that it led to did not load");
+      if (!refusal || NOTHING_THERE.includes(refusal.status)) return html;
+      const { error, isPosted } = refusal;
+      if (!(error instanceof Passing) || isPosted) throw error;
+      if (retries >= this.given.retries) throw new RefusedAgain(error.message);
+      await sleep(restAfter(error, retries), undefined, { signal: this.given.signal });
+      await window.frame.goto(window.frame.url(), { timeout: LOAD_MS }).catch(() => {});
+    }
+  }
+
   /** False if there is no next page. */
-  async turn(selector: string, shown: string, timeout: number): Promise<boolean> {
-    const button = this.find(selector);
+  async turn(selector: string, shown: string): Promise<boolean> {
+    const button = this.window.own(this.filledIn(selector));
     if ((await button.count()) === 0 || (await button.isDisabled())) return false;
     if (await button.evaluate((element) => element.closest(".disabled") !== null)) return false;
     await button.click();
-    for (const end = Date.now() + timeout; Date.now() < end; await sleep(LOOK_MS))
-      if ((await this.content()) !== shown) return true;
+    for (const end = Date.now() + this.given.timeout; Date.now() < end; await sleep(LOOK_MS))
+      if ((await this.window.content()) !== shown || this.window.refusal) return true;
     return false;
   }
 
   private async scroll(times: number): Promise<void> {
-    for (let turn = 0, before = await this.settled(); turn < times; turn++) {
-      await this.page.evaluate("scrollTo(0, document.documentElement.scrollHeight)");
-      const after = await this.settled();
+    for (let turn = 0, before = await this.window.settled(); turn < times; turn++) {
+      await this.window.frame.evaluate(SCROLL_TO_END);
+      const after = await this.window.settled();
       if (after === before) return;
       before = after;
     }
   }
 }
 
-/** Plays a scenario with one input. It yields the page that it ends on, and then each next one. */
-export async function* play(
-  browser: Chromium,
-  { steps, timeout }: Pick<Scenario, "steps" | "timeout">,
-  input: Input,
-  signal: AbortSignal,
-): AsyncGenerator<FetchedPage> {
+/**
+ * Plays a scenario with one input. It yields the page that it ends on, and then each next one. Where the site refused
+ * a script's request, a page may lack records: then it fails, on its last try only after it has yielded what there is.
+ */
+export async function* play(browser: Chromium, given: Performance): AsyncGenerator<FetchedPage> {
+  const { steps, timeout, signal, isLastTry } = given;
   const profile = await browser.newContext();
   const close = () => profile.close().catch(() => {});
   signal.addEventListener("abort", close);
-  let [at, tab] = [0, undefined as Tab | undefined];
+  let [at, window] = [0, undefined as Window | undefined];
   try {
     signal.throwIfAborted();
     profile.setDefaultTimeout(timeout);
-    tab = new Tab(browser, await profile.newPage(), input);
+    window = new Window(profile, await profile.newPage());
+    const player = new Player(browser, window, given);
     const { next } = steps[steps.length - 1];
     for (const [position, step] of steps.entries()) {
       at = position;
-      if (!step.next) await tab.take(step);
+      if (!step.next) await player.take(step);
     }
     for (let more = true; more; ) {
-      const shown = await tab.settled();
-      if (!/^https?:/.test(tab.page.url())) throw new Error("the page that it led to did not load");
-      yield { url: tab.page.url(), html: Buffer.from(shown) };
-      more = next !== undefined && (await tab.turn(next, shown, timeout));
+      const shown = await player.shown();
+      if (window.starved && !isLastTry) throw window.starved;
+      yield { url: window.frame.url(), html: Buffer.from(shown) };
+      more = next !== undefined && !given.isAtEnd() && (await player.turn(next, shown));
     }
+    if (window.starved) throw window.starved;
   } catch (error) {
     signal.throwIfAborted();
-    throw new StepFailure(
-      at + 1,
-      steps[at],
-      error,
-      await tab?.page.screenshot({ timeout: LOAD_MS }).catch(() => undefined),
-    );
+    const passing = [error, window?.refusal?.error, window?.starved].find((one) => one instanceof Passing);
+    const screenshot = await window?.page.screenshot({ timeout: LOAD_MS }).catch(() => undefined);
+    throw new StepFailure(at + 1, steps[at], error, screenshot, error instanceof RefusedAgain ? undefined : passing);
   } finally {
     signal.removeEventListener("abort", close);
     await close();

@@ -8,7 +8,6 @@ const RECORDED = z.looseObject({
   url: z.string().optional(),
   value: z.string().optional(),
   key: z.string().optional(),
-  frame: z.array(z.number()).optional(),
   /** Alternatives, each a way down through shadow roots. */
   selectors: z.array(z.union([z.string(), z.array(z.string())])).optional(),
 });
@@ -16,6 +15,9 @@ const RECORDED = z.looseObject({
 const RECORDING = z.object({ recording: z.looseObject({ steps: z.array(RECORDED) }) });
 
 const WITHOUT_EFFECT = ["setViewport", "emulateNetworkConditions", "keyUp", "close"];
+const VERBS = new Map(
+  Object.entries({ click: "click", doubleClick: "click", hover: "hover", change: "type", waitForElement: "wait" }),
+);
 const MODIFIERS = ["Shift", "Control", "Alt", "Meta"];
 
 /** CSS if there is any, since the other kinds hold the text of one visit. */
@@ -32,18 +34,16 @@ function selectorOf({ selectors = [] }: z.output<typeof RECORDED>): string | und
 /** The steps of an export from Chrome DevTools' Recorder. */
 export function stepsOfRecording(recording: unknown): Step[] {
   return parsed(RECORDING, { recording }).recording.steps.flatMap((step, at): Step[] => {
-    const { type, url, value = "", key = "", frame = [] } = step;
+    const { type, url, value = "", key = "" } = step;
     const refuse = (why: string) => new LocusError("bad-request", `step ${at + 1} of the recording (${type}) ${why}`);
     if (WITHOUT_EFFECT.includes(type) || MODIFIERS.includes(key)) return [];
-    if (frame.length > 0) throw refuse("is inside a frame; open the frame's own address, and record again");
     if (type === "navigate") return /^https?:/.test(url ?? "") ? [{ open: url }] : [];
     if (type === "keyDown") return [{ press: key }];
     if (type === "scroll") return [{ scroll: 1 }];
-    if (!["click", "doubleClick", "change", "waitForElement"].includes(type))
-      throw refuse("cannot be played; remove it");
+    const verb = VERBS.get(type);
+    if (!verb) throw refuse("cannot be played; remove it");
     const selector = selectorOf(step);
     if (!selector) throw refuse("has no selector");
-    if (type === "change") return [{ type: selector, text: value }];
-    return [type === "waitForElement" ? { wait: selector } : { click: selector }];
+    return [verb === "type" ? { type: selector, text: value } : { [verb]: selector }];
   });
 }

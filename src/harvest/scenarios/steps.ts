@@ -4,7 +4,7 @@ const MOST_STEPS = 200;
 const MOST_INPUTS = 10_000;
 const LONGEST_WAIT_MS = 120_000;
 
-export const VERBS = ["open", "type", "choose", "click", "press", "wait", "scroll", "next"] as const;
+export const VERBS = ["open", "type", "choose", "click", "hover", "press", "wait", "scroll", "next"] as const;
 
 const selector = z.string().min(1).optional();
 
@@ -19,6 +19,7 @@ const STEP = z
     choose: selector,
     option: z.string().optional(),
     click: selector,
+    hover: selector,
     press: z.string().min(1).optional(),
     /** For an element, or for some milliseconds. */
     wait: z.union([z.string().min(1), z.number().min(0).max(LONGEST_WAIT_MS)]).optional(),

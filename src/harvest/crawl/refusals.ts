@@ -1,0 +1,27 @@
+import { LocusError } from "../../model/errors.ts";
+
+const LONGEST_REST_MS = 3_600_000;
+const FIRST_BACKOFF_MS = 500;
+const LONGEST_BACKOFF_MS = 60_000;
+
+/** A failure that asking again may mend. `restMs` is how long the site asked to be left alone. */
+export class Passing extends LocusError {
+  constructor(
+    detail: string,
+    readonly restMs?: number,
+  ) {
+    super("source-unreachable", detail);
+  }
+}
+
+/** What a status that is no success means. `retryAfter` is that header. */
+export function refusalOf(status: number, retryAfter = ""): LocusError {
+  const detail = `the site answered with status ${status}`;
+  if (status !== 429 && status !== 408 && status < 500) return new LocusError("not-found", detail);
+  const ms = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+  return new Passing(detail, Number.isNaN(ms) ? undefined : Math.min(Math.max(0, ms), LONGEST_REST_MS));
+}
+
+/** How long to wait after this many retries. */
+export const restAfter = (refusal: Passing | undefined, retries: number): number =>
+  refusal?.restMs ?? Math.min(FIRST_BACKOFF_MS * 2 ** retries, LONGEST_BACKOFF_MS);
