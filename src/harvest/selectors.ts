@@ -28,6 +28,11 @@ export const XPATH = checked(parseXPath);
 export const PATTERN = checked((text) => new RegExp(text));
 export const SELECTOR = checked((text) => (ruleOf(text).xpath ? parseXPath(text) : compile(text)));
 
+// A `shorthand` tells the OpenAPI description what else will do: a JSON Schema, or one `item` for a list.
+
+export const oneOrMore = <Item extends z.ZodType>(item: Item, fewest = 0) =>
+  z.preprocess((given) => [given].flat(), z.array(item).min(fewest).meta({ shorthand: "item" }));
+
 /** A rule with some further members. A selector alone will do for one. */
 export const ruleWith = <Shape extends z.ZodRawShape>(more: Shape) =>
   z.preprocess(
@@ -40,7 +45,8 @@ export const ruleWith = <Shape extends z.ZodRawShape>(more: Shape) =>
         pattern: PATTERN.optional(),
         ...more,
       })
-      .refine((rule) => "xpath" in rule !== "css" in rule, "give either css or xpath"),
+      .refine((rule) => "xpath" in rule !== "css" in rule, "give either css or xpath")
+      .meta({ shorthand: { type: "string" } }),
   );
 
 export const FIELD_NAME = z.string().regex(/^\P{Cc}{1,100}$/u, "a field's name has 1 to 100 characters");

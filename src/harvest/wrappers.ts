@@ -6,7 +6,7 @@ import { LocusError, quoted } from "../model/errors.ts";
 import { parsed } from "../registry/registration.ts";
 import { randomName } from "../registry/rows.ts";
 import { isLearned, type StoredWrapper, type WrapperExample } from "../registry/wrappers.ts";
-import { FIELD_NAME, ID, ruleWith, XPATH } from "./selectors.ts";
+import { FIELD_NAME, ID, oneOrMore, ruleWith, XPATH } from "./selectors.ts";
 
 const MOST_EXAMPLES = 50;
 
@@ -18,15 +18,10 @@ const EXAMPLE = z.strictObject({
 });
 
 /** What GET gives can be sent back, so its other members are passed over. */
-const WRAPPER = z.strictObject({
+export const wrapperSchema = z.strictObject({
   id: ID.optional(),
   examples: z.array(EXAMPLE).max(MOST_EXAMPLES).default([]),
-  fields: z
-    .record(
-      FIELD_NAME,
-      z.preprocess((rules) => [rules].flat(), z.array(ruleWith({})).min(1)),
-    )
-    .default({}),
+  fields: z.record(FIELD_NAME, oneOrMore(ruleWith({}), 1)).default({}),
   marks: z.array(XPATH).default([]),
   uri: z.unknown().optional(),
   status: z.unknown().optional(),
@@ -47,7 +42,7 @@ const withPages = (examples: readonly WrapperExample[]) =>
 
 /** The wrapper that a request describes. Unless it gives `fields`, they are learned from the examples. */
 export async function wrapperFrom(gateway: Gateway, body: unknown) {
-  const { id = randomName(), examples, fields, marks } = parsed(WRAPPER, body);
+  const { id = randomName(), examples, fields, marks } = parsed(wrapperSchema, body);
   const given: StoredWrapper = { id, fields, marks, examples };
   if (!isLearned(given) && examples.length === 0)
     throw new LocusError("bad-request", 'give examples, such as [{"resource":"page1","fields":{"name":"Kettle"}}]');

@@ -6,6 +6,45 @@ const text = z.string();
 const meta = z.record(text, text);
 const fault = z.object({ code: text, detail: text, since: text }).optional();
 
+const count = z.int();
+const texts = z.array(text);
+
+const RUN = z.object({
+  number: count,
+  state: text.meta({ examples: ["queued", "running", "done", "failed", "cancelled"] }),
+  createdAt: text,
+  endedAt: text.optional(),
+  ...{ found: count, pages: count, failed: count, disallowed: count, unmatched: count },
+  ...{ records: count, incomplete: count, limited: texts, warnings: texts },
+  problems: z.array(z.object({ url: text, detail: text, step: count.optional(), input: meta.optional() })),
+  error: text.optional(),
+  version: text.optional(),
+  result: text.optional(),
+  fetched: text.optional(),
+  screenshot: text.optional(),
+});
+
+const JOB = z.object({
+  id: text,
+  uri: text,
+  state: RUN.shape.state.optional(),
+  nextRunAt: text.optional(),
+  spec: z.record(text, z.unknown()),
+  hasHeaders: z.boolean().optional(),
+  runs: z.array(RUN),
+});
+
+const WRAPPER = z.object({
+  uri: text,
+  id: text,
+  fields: z.record(text, z.array(meta)),
+  marks: texts,
+  examples: z.array(z.object({ resource: text.optional(), fields: meta })),
+  warnings: texts.optional(),
+  status: text.meta({ examples: ["ok", "broken"] }).optional(),
+  problems: texts.optional(),
+});
+
 export const ANSWER_SCHEMAS = {
   Problem: z.object({
     type: text,
@@ -16,7 +55,7 @@ export const ANSWER_SCHEMAS = {
   }),
   Values: z.object({
     uri: text,
-    values: z.array(z.object({ uri: text.optional(), type: text, value: z.unknown() })),
+    values: z.array(z.object({ uri: text.optional(), type: text, value: z.unknown(), target: text.optional() })),
   }),
   Grid: z.array(z.array(z.unknown())),
   Records: z.array(z.record(text, z.unknown())),
@@ -63,6 +102,10 @@ export const ANSWER_SCHEMAS = {
       }),
     ),
   }),
+  Job: JOB,
+  Jobs: z.object({ jobs: z.array(JOB) }),
+  Wrapper: WRAPPER,
+  Wrappers: z.object({ wrappers: z.array(WRAPPER) }),
 };
 
 export type AnswerName = keyof typeof ANSWER_SCHEMAS;

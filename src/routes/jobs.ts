@@ -101,14 +101,16 @@ const route = (method: Route["method"], path: string, summary: string, handle: R
   handle,
 });
 
+const SAVING = { body: "jobSchema", answer: "Job", creates: true } as const;
+
 export const JOB_ROUTES: readonly Route[] = [
-  { ...route("GET", "", "The jobs, each with its last run", list), page: true },
-  route("POST", "", "Create a job and run it", create),
-  route("POST", "/preview", "What a job would take from its first page", preview),
-  { ...route("GET", "/:id", "A job and its runs", show), page: true },
-  route("PUT", "/:id", "Create or replace a job, without running it", replace),
+  { ...route("GET", "", "The jobs, each with its last run", list), page: true, answer: "Jobs" },
+  { ...route("POST", "", "Create a job and run it", create), ...SAVING },
+  { ...route("POST", "/preview", "What a job would take from its first page", preview), body: "jobSchema" },
+  { ...route("GET", "/:id", "A job and its runs", show), page: true, answer: "Job" },
+  { ...route("PUT", "/:id", "Create or replace a job, without running it", replace), ...SAVING },
   route("DELETE", "/:id", "Remove a job, but not its results", remove),
-  route("POST", "/:id/runs", "Run a job again", runAgain),
-  route("POST", "/:id/cancel", "Cancel a job's run", cancel),
+  { ...route("POST", "/:id/runs", "Run a job again", runAgain), answer: "Job", creates: true },
+  { ...route("POST", "/:id/cancel", "Cancel a job's run", cancel), answer: "Job" },
   route("GET", "/:id/runs/:run/screenshot", "The page at which a scenario failed", screenshot),
 ];

@@ -1,13 +1,13 @@
 import { z } from "zod";
-import * as requests from "../gateway/requests.ts";
 import { OUTPUT_NAMES, outputNamed } from "../render/outputs.ts";
 import { ANSWER_SCHEMAS, type AnswerName } from "./answer-schemas.ts";
+import * as bodies from "./body-schemas.ts";
 import { type Parameter, READ_PARAMETERS, ROUTE_PARAMETERS } from "./parameters.ts";
 import { READ_ROUTE } from "./reading.ts";
 import type { Route, Rule, Site } from "./visit.ts";
 
 const BYTES = {};
-const BODIES = { ...requests };
+const BODIES = { ...bodies };
 
 const WHO: Record<Rule, string> = {
   anyone: "Anyone may ask, and sees what their token, if any, allows.",
@@ -35,9 +35,15 @@ const ADDRESSES: [path: string, name: string, summary: string][] = [
 
 const refTo = (name: AnswerName) => ({ $ref: `#/components/schemas/${name}` });
 
+/** A schema whose `shorthand` names a shorter way of writing its value takes either. */
+function withShorthand(_: string, schema: unknown): unknown {
+  const { shorthand, ...full } = Object(schema);
+  return shorthand ? { anyOf: [shorthand === "item" ? full.items : shorthand, full] } : schema;
+}
+
 function jsonSchemaOf(schema: z.ZodType): object {
   const { $schema: _, ...own } = z.toJSONSchema(schema, { io: "input" });
-  return own;
+  return JSON.parse(JSON.stringify(own), withShorthand);
 }
 
 function queryParameter(name: string, { about, takes, repeatable }: Parameter) {
@@ -81,7 +87,10 @@ function operationOf(route: Route, operationId = nameOf(route), content?: object
     security: rule === "anyone" || rule === "entrance" ? [{}, { token: [] }] : [{ token: [] }],
     parameters: [...segments, ...Object.entries(parameters).map(([name, about]) => queryParameter(name, about))],
     requestBody: requestBodyOf(route),
-    responses: { [success.content ? "200" : "2XX"]: success, default: { $ref: "#/components/responses/Problem" } },
+    responses: {
+      [success.content && !route.creates ? "200" : "2XX"]: success,
+      default: { $ref: "#/components/responses/Problem" },
+    },
   };
   return { path: path.replace(/:(\w+)/g, "{$1}"), method: method.toLowerCase(), operation };
 }

@@ -1,11 +1,11 @@
 import type { Gateway } from "../gateway/gateway.ts";
-import type * as requests from "../gateway/requests.ts";
 import type { SearchIndex } from "../gateway/search-index.ts";
 import type { CaptureOptions } from "../harvest/capture/capture.ts";
 import type { Harvest } from "../harvest/harvest.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Grant, ServedResource } from "../model/resource.ts";
 import type { AnswerName } from "./answer-schemas.ts";
+import type * as bodies from "./body-schemas.ts";
 import type { Sample } from "./metrics.ts";
 import type { Parameter } from "./parameters.ts";
 import type { Repeats } from "./repeats.ts";
@@ -77,7 +77,9 @@ export interface Route {
   /** Its query parameters, for the OpenAPI description. */
   readonly parameters?: Readonly<Record<string, Parameter>>;
   /** The schema that validates its body, and that of its answer, for the same. */
-  readonly body?: Extract<keyof typeof requests, `${string}Schema`> | "file";
+  readonly body?: Extract<keyof typeof bodies, `${string}Schema`> | "file";
   readonly answer?: AnswerName;
+  /** Its answer may come with 201 or 202. */
+  readonly creates?: true;
   handle(visit: Visit): Promise<Response>;
 }

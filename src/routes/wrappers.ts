@@ -42,11 +42,19 @@ async function remove(visit: Visit): Promise<Response> {
 }
 
 const [ALL, ONE] = ["/-/wrappers", "/-/wrappers/:id"];
+const SAVING = { rule: "owner", body: "wrapperSchema", answer: "Wrapper", creates: true } as const;
 
 export const WRAPPER_ROUTES: readonly Route[] = [
-  { method: "GET", path: ALL, rule: "owner", summary: "The wrappers", handle: list },
-  { method: "POST", path: ALL, rule: "owner", summary: "Learn a wrapper from examples", handle: create },
-  { method: "GET", path: ONE, rule: "owner", summary: "A wrapper, and whether it still matches", handle: show },
-  { method: "PUT", path: ONE, rule: "owner", summary: "Edit a wrapper, or learn it again", handle: replace },
+  { method: "GET", path: ALL, rule: "owner", summary: "The wrappers", answer: "Wrappers", handle: list },
+  { method: "POST", path: ALL, ...SAVING, summary: "Learn a wrapper from examples", handle: create },
+  {
+    method: "GET",
+    path: ONE,
+    rule: "owner",
+    summary: "A wrapper, and whether it still matches",
+    answer: "Wrapper",
+    handle: show,
+  },
+  { method: "PUT", path: ONE, ...SAVING, summary: "Edit a wrapper, or learn it again", handle: replace },
   { method: "DELETE", path: ONE, rule: "owner", summary: "Remove a wrapper", handle: remove },
 ];

@@ -5,6 +5,8 @@ import { READ_PARAMETERS, ROUTE_PARAMETERS } from "../../src/routes/parameters.t
 import { ROUTES } from "../../src/routes/table.ts";
 import { samples } from "../support/samples.ts";
 import { startServer } from "../support/servers.ts";
+import { harvested, PRODUCT_FIELDS, productPage, productsOf, shopOf } from "../support/shops.ts";
+import { startSite } from "../support/sites.ts";
 
 const operationsOf = ({ paths }) =>
   Object.entries(paths).flatMap(([path, item]) =>
@@ -61,4 +63,46 @@ it("describes the answers that are given, and the bodies that are taken", async 
     }
     expect(verdicts, path).toEqual([true, true, false, false]);
   }
+});
+
+it("describes jobs and wrappers, in their short forms too", async () => {
+  const products = productsOf(3);
+  const site = await startSite(shopOf(products));
+  const server = await startServer({ files: { "page.html": productPage(products[0]) }, allowHosts: [site.host] });
+  const { paths, components } = await server.json("/-/openapi.json");
+  const ajv = new Ajv({ strict: false, validateFormats: false });
+  const fits = ({ content }, data) => ajv.validate({ ...content["application/json"].schema, components }, data);
+  const start = `${site.url}/list`;
+  const job = { start, follow: ".tile a", delay: 0, key: "name", extract: { fields: PRODUCT_FIELDS } };
+  await harvested(server, job);
+  const examples = [{ resource: "page", fields: { name: products[0].name } }];
+  const learned = (await server.admin("POST", "/-/wrappers", { id: "shop", examples })).json();
+  expect(fits(paths["/-/wrappers"].post.responses["2XX"], learned)).toBe(true);
+  for (const template of ["/-/jobs", "/-/jobs/{id}", "/-/wrappers", "/-/wrappers/{id}"]) {
+    const answer = (await server.admin("GET", template.replace("{id}", "shop"))).json();
+    expect(
+      [answer, {}].map((one) => fits(paths[template].get.responses[200], one)),
+      template,
+    ).toEqual([true, false]);
+  }
+
+  const recording = { title: "Look", steps: [{ type: "navigate", url: start }] };
+  const jobs = [
+    job,
+    (await server.admin("GET", "/-/jobs/shop")).json().spec,
+    { start, extract: { records: true, vocabulary: { cost: ["price"], name: { pattern: "^K" } } } },
+    ...[{ steps: [{ open: start }], inputs: ["a", { town: 1 }] }, { recording }, recording].map((scenario) => ({
+      scenario,
+    })),
+  ];
+  const takes = (path, body) => fits(paths[path].post.requestBody, body);
+  expect(jobs.filter((body) => !takes("/-/jobs", body))).toEqual([]);
+  expect(
+    [
+      { start, maxPages: 0 },
+      { start, extract: { fields: { name: 3 } } },
+    ].filter((body) => takes("/-/jobs", body)),
+  ).toEqual([]);
+  const wrappers = [learned, { examples }, { fields: { name: "h1" } }, { fields: { name: [] } }];
+  expect(wrappers.map((body) => takes("/-/wrappers", body))).toEqual([true, true, true, false]);
 });

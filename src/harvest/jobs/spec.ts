@@ -8,14 +8,13 @@ import { randomName } from "../../registry/rows.ts";
 import { isLearned, type StoredWrapper } from "../../registry/wrappers.ts";
 import { stepsOfRecording } from "../scenarios/recorder.ts";
 import { SCENARIO } from "../scenarios/steps.ts";
-import { checked, FIELD_NAME, ID, PATTERN, ruleOf, ruleWith, SELECTOR } from "../selectors.ts";
+import { checked, FIELD_NAME, ID, oneOrMore, PATTERN, ruleOf, ruleWith, SELECTOR } from "../selectors.ts";
 import { nextRun } from "./schedule.ts";
 
 /** A run's pages are kept in one zip, which holds 65,535 files. */
 const MOST_PAGES = 60_000;
 const EVERY_LINK = { xpath: "//a/@href | //area/@href" };
 
-const oneOrMore = <Item extends z.ZodType>(item: Item) => z.preprocess((given) => [given].flat(), z.array(item));
 const milliseconds = z.number().min(0).max(600_000);
 
 const WEB_URL = z
@@ -55,7 +54,10 @@ const JOB = z.strictObject({
   maxPages: z.int().min(1).max(MOST_PAGES).default(1000),
   maxDepth: z.int().min(0).default(10),
   delay: z
-    .preprocess((given) => (typeof given === "number" ? [given, given] : given), z.tuple([milliseconds, milliseconds]))
+    .preprocess(
+      (given) => (typeof given === "number" ? [given, given] : given),
+      z.tuple([milliseconds, milliseconds]).meta({ shorthand: { type: "number" } }),
+    )
     .refine(([least, most]) => least <= most, "give the shorter delay first")
     .default([500, 1000]),
   concurrency: z.int().min(1).max(32).default(8),
@@ -67,6 +69,19 @@ const JOB = z.strictObject({
 });
 
 export type Job = z.output<typeof JOB>;
+
+const RECORDING = z.looseObject({ title: z.string(), steps: z.array(z.looseObject({ type: z.string() })) });
+const RECORDED = z.strictObject({
+  ...SCENARIO.shape,
+  recording: RECORDING.partial({ title: true }),
+  steps: z.array(SCENARIO.shape.steps.element).optional(),
+});
+
+/** A job as it is sent, before its recording has become steps. */
+export const jobSchema = JOB.extend({
+  id: ID.optional(),
+  scenario: z.union([SCENARIO, RECORDED, RECORDING]).optional(),
+});
 
 /** A recording becomes steps, so that it can be edited. Steps given with it are added at its end. */
 function withSteps(scenario: unknown): unknown {

@@ -11,7 +11,9 @@ export const VOCABULARY = z.record(
   z.string().min(1),
   z.preprocess(
     (term) => (Array.isArray(term) ? { synonyms: term } : term),
-    z.strictObject({ synonyms: texts.optional(), pattern: z.string().optional(), examples: texts.optional() }),
+    z
+      .strictObject({ synonyms: texts.optional(), pattern: z.string().optional(), examples: texts.optional() })
+      .meta({ shorthand: { type: "array", items: { type: "string" } } }),
   ),
 );
 
