@@ -96,5 +96,7 @@ export interface Yield {
   readonly items?: string;
   readonly links: readonly string[];
   readonly next?: string;
+  /** It has a button for the next page, which no crawl can press. */
+  readonly turnsByScript?: boolean;
   readonly canonical?: string;
 }

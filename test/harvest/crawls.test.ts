@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib";
 import iconv from "iconv-lite";
 import { describe, expect, it } from "vitest";
 import { startServer } from "../support/servers.ts";
-import { ended, framed, harvested, lastRun, PRODUCT_FIELDS, productsOf, shopOf } from "../support/shops.ts";
+import { ended, framed, harvested, lastRun, PRODUCT_FIELDS, productsOf, shopOf, tile } from "../support/shops.ts";
 import { loopbackNames, startSite } from "../support/sites.ts";
 
 const EVERYTHING = { follow: true, extract: { fields: PRODUCT_FIELDS } };
@@ -48,6 +48,50 @@ describe("a crawl", () => {
     expect(records.map(({ name, link, price }) => [name, link, price])).toEqual(
       products.map(({ number, name, price }) => [name, `${site.url}/p/${number}`, price]),
     );
+  });
+
+  const numbers = (page, current) =>
+    [1, 2, 3].map((n) => (n === page ? current : `<a href="?page=${n}">${n}</a>`)).join(" ");
+  it.each(
+    Object.entries({
+      "numbers, of which its own is no link": (page) => numbers(page, `<b>${page}</b>`),
+      "numbers, of which its own is marked": (page) =>
+        numbers(page, `<a class="is-active" href="?page=${page}">${page}</a>`),
+      "a picture": (page) => (page < 3 ? `<a href="?page=${page + 1}"><img src="a.gif" alt="Next page"></a>` : ""),
+      "a link below a slide show's": (page) =>
+        `<a href="javascript:slide()">Next</a> ${page < 3 ? `<a href="?page=${page + 1}">Next</a>` : ""}`,
+    }),
+  )("finds the next page by %s, and takes no size for it", async (_, pager) => {
+    const products = productsOf(15);
+    const { site, server, start } = await shopAndServer(products, ({ pathname, searchParams }) => {
+      const page = Number(searchParams.get("page") ?? 1);
+      const list = `<ul>${products
+        .slice(page * 5 - 5, page * 5)
+        .map(tile)
+        .join("")}</ul>`;
+      return pathname === "/list"
+        ? `<p><b>38</b> <a href="?size=39">39</a></p>${list}<p>${pager(page)}</p>`
+        : undefined;
+    });
+    const { run } = await harvested(server, { start, next: true });
+    expect([run.records, run.warnings, site.asked.slice(1)]).toEqual([
+      15,
+      [],
+      ["/list", "/list?page=2", "/list?page=3"],
+    ]);
+  });
+
+  it.each([true, ".on"])("says so when the next page (%s) is behind a button", async (next) => {
+    const pageWith = (state) =>
+      `<ul>${productsOf(5).map(tile).join("")}</ul><button class="on" ${state}>Next ›</button>`;
+    const { site, server } = await shopAndServer(
+      [],
+      ({ pathname }) => ({ "/a": pageWith(""), "/b": pageWith("disabled") })[pathname],
+    );
+    const { run } = await harvested(server, { start: [`${site.url}/a`, `${site.url}/b`], next });
+    expect(run.warnings).toEqual([
+      `the next page of ${site.url}/a is behind a script or a form; use a scenario to reach it`,
+    ]);
   });
 
   it("applies each field's pattern, default and attribute to each item, and counts a list's alias once", async () => {

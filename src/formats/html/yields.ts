@@ -1,12 +1,13 @@
 import type { Extracted, FetchedPage, Field, Plan, Yield } from "../../model/extraction.ts";
 import type { NodeId } from "../../model/tree.ts";
 import { ROOT } from "../markup/nodes.ts";
-import { linksOf, nextOf } from "./links.ts";
+import { linksOf } from "./links.ts";
 import { boxOf, hasContent } from "./lists/boxes.ts";
 import { findLists } from "./lists/find.ts";
 import type { List } from "./lists/ranking.ts";
 import { plainColumns } from "./lists/stored.ts";
 import { namesBy } from "./lists/vocabulary.ts";
+import { nextOf, turnsByScript } from "./next-page.ts";
 import type { Page } from "./page.ts";
 import { priceOn } from "./prices.ts";
 import { applyWrapper, fieldOf } from "./wrappers/apply.ts";
@@ -98,6 +99,7 @@ export function yieldOf(page: Page, { url }: FetchedPage, plan: Plan, earlier?: 
     ...(isWanted ? take(page, plan, earlier) : { records: [] }),
     links: linksOf(page, plan),
     next: plan.next && nextOf(page, plan.next),
+    turnsByScript: plan.next && turnsByScript(page, plan.next),
     canonical: page.canonical,
   };
 }

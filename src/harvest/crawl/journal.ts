@@ -89,6 +89,10 @@ export class Journal {
     if (!this.hasScreenshot) this.screenshot ??= screenshot;
   }
 
+  warn(warning: string): void {
+    this.progress.warnings = [...new Set([...this.progress.warnings, warning])].slice(0, MOST_PROBLEMS);
+  }
+
   noteLimit(limit: string): void {
     this.progress.limited = [...new Set([...this.progress.limited, limit])];
   }
