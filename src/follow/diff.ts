@@ -13,8 +13,7 @@ import { loneItems, matchedItems } from "./diff-sequences.ts";
 import { collect, fieldsIn, follow, isComparable, meansAll } from "./follow.ts";
 import { fieldChanges } from "./follow-fields.ts";
 import { fateOf } from "./follow-nodes.ts";
-import { recordsOf } from "./page-records.ts";
-import type { Pair } from "./pair.ts";
+import { type Pair, recordsOf } from "./pair.ts";
 import { isSequence, partsAt } from "./sequences.ts";
 import { treeAlignmentOf, treesOf } from "./tree-alignment.ts";
 

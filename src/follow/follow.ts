@@ -1,7 +1,7 @@
 import { isEmptyArea } from "../model/area.ts";
 import type { ByteSink } from "../model/bytes.ts";
 import { type Pace, pacer } from "../model/pace.ts";
-import { isRecords } from "../model/page-paths.ts";
+import { isItems, isRecords } from "../model/page-paths.ts";
 import { select } from "../model/paths.ts";
 import { decodePath, isEvery, segmentsOf } from "../model/segments.ts";
 import type { FieldsPart, Part } from "../model/selection.ts";
@@ -14,8 +14,8 @@ import { followFields } from "./follow-fields.ts";
 import { followNode } from "./follow-nodes.ts";
 import { followOnScreen } from "./follow-screens.ts";
 import { MOST_CANDIDATES } from "./matching.ts";
-import { followRecords, RECORDS_PART, recordsOf } from "./page-records.ts";
-import { type Pair, type Place, UNKNOWN, type Whereabouts } from "./pair.ts";
+import { followItems, followRecords } from "./page-records.ts";
+import { type Pair, type Place, RECORDS_PART, recordsOf, UNKNOWN, type Whereabouts } from "./pair.ts";
 import { sameValues } from "./same-values.ts";
 import { buildSequenceAlignment, followSequence, isSequence, partsAt, SEQUENCE_PART } from "./sequences.ts";
 import { buildStrays, STRAYS_PART } from "./stray-rows.ts";
@@ -52,7 +52,7 @@ export async function collect(parts: AsyncIterable<Part>): Promise<Part[]> {
 export function isComparable(part: Part, { after: { document } }: Pair): boolean {
   if (part.kind === "nodes") return document.tree !== undefined;
   if (part.kind === "values") return false;
-  if (part.kind === "fields" || isRecords(part)) return document.records !== undefined;
+  if (part.kind === "fields" || isRecords(part) || isItems(part)) return document.records !== undefined;
   return Boolean(
     document.pages || (part.kind === "cells" ? document.tables : document.text || document.pictures || document.tree),
   );
@@ -63,6 +63,7 @@ async function* whereaboutsOf(pair: Pair, part: Part, query: TreeQuery, pace: Pa
   if (!isComparable(part, pair)) yield UNKNOWN;
   else if (part.kind === "cells")
     yield await (isRecords(part) ? followRecords : followCells)(pair, part, segmentsOf(query.path));
+  else if (isSequence(part) && isItems(part)) yield await followItems(pair, part, segmentsOf(query.path));
   else if (isSequence(part)) yield await followSequence(pair, part);
   else if (part.kind === "nodes" && trees) {
     const alignment = await treeAlignmentOf(pair);

@@ -1,31 +1,26 @@
 import { RECORDS_PREFIX } from "../model/page-paths.ts";
-import type { Segment } from "../model/segments.ts";
+import { isEvery, type Segment } from "../model/segments.ts";
 import type { CellsPart, Part } from "../model/selection.ts";
 import { valuesOf } from "../model/values.ts";
 import { followCells } from "./follow-cells.ts";
 import { followNode } from "./follow-nodes.ts";
 import { cellsOfRow } from "./grid.ts";
-import { NOWHERE, type Pair, type Place, type Whereabouts } from "./pair.ts";
-import { partsAt } from "./sequences.ts";
+import { NOWHERE, type Pair, type Place, recordsOf, UNKNOWN, type Whereabouts } from "./pair.ts";
+import { followRun } from "./runs.ts";
+import { followSequence, partsAt, type SequencePart } from "./sequences.ts";
 import { spelling } from "./spelling.ts";
+import { tablePairsOf } from "./table-alignment.ts";
 import { treeAlignmentOf, treesOf } from "./tree-alignment.ts";
 
-export const RECORDS_PART = "records";
-
-/** Two web pages with their records in place of their tables, so that every rule for tables holds for those. */
-export const recordsOf = ({ before, after, index }: Pair): Pair => ({
-  before: { ...before, ofRecords: true },
-  after: { ...after, ofRecords: true },
-  index: (part) => index(`${RECORDS_PART}/${part}`),
-});
-
-/** Undefined for a range, an empty cell and a column's name. */
+/** Of one cell or item. Undefined for a range, an empty cell and a column's name. */
 function targetOf(part: Part): string | undefined {
   const isCell = part.kind === "cells" && part.area.top === part.area.bottom && part.area.left === part.area.right;
-  return isCell ? [...valuesOf(part)].flat()[0]?.target : undefined;
+  return isCell || (part.kind === "prose" && part.span.first === part.span.last)
+    ? [...valuesOf(part)].flat()[0]?.target
+    : undefined;
 }
 
-async function nodeOf(pair: Pair, part: CellsPart): Promise<Whereabouts | undefined> {
+async function nodeOf(pair: Pair, part: Part): Promise<Whereabouts | undefined> {
   const [path, trees] = [targetOf(part), await treesOf(pair)];
   const selected = path === undefined ? undefined : trees?.[0].select({ path });
   if (!trees || !selected || !("nodes" in selected)) return undefined;
@@ -78,4 +73,27 @@ export async function followRecords(pair: Pair, part: CellsPart, segments: reado
   const isGone = node.kind === "found" ? nodes.size === 0 : inTable.kind === "found" && places.length > 0;
   if (isGone && !sure) return NOWHERE;
   return { kind: "ambiguous", places: places.length > 0 ? places : inTable.places };
+}
+
+/** A whole list goes where its table does, and takes in the items that are new at either end. */
+async function followList(pair: Pair, { prefix }: SequencePart): Promise<Whereabouts> {
+  const { tables } = await tablePairsOf(recordsOf(pair));
+  const list = Number(prefix.split("/")[1]) - 1;
+  const { certain, runs } = followRun(tables, [list, list]);
+  const places: Place[] = [];
+  for (const path of runs.map(([later]) => `lists/${later + 1}`))
+    for await (const part of partsAt(pair.after, { path })) places.push({ part, path });
+  return { kind: certain ? "found" : "ambiguous", places };
+}
+
+export async function followItems(
+  pair: Pair,
+  part: SequencePart,
+  [, , index]: readonly Segment[],
+): Promise<Whereabouts> {
+  if (isEvery(index)) return followList(pair, part);
+  const found = await followSequence(pair, part);
+  // An item may outlast its list, as when it is the last one left.
+  const node = found.kind === "found" && found.places.length === 0 ? await nodeOf(pair, part) : undefined;
+  return node?.kind === "found" && node.places.length > 0 ? UNKNOWN : found;
 }

@@ -22,6 +22,15 @@ export interface Pair {
   index<Summary>(part: string): Promise<Index<Summary>>;
 }
 
+export const RECORDS_PART = "records";
+
+/** Two web pages with their records in place of their tables, so that every rule for tables holds for those. */
+export const recordsOf = ({ before, after, index }: Pair): Pair => ({
+  before: { ...before, ofRecords: true },
+  after: { ...after, ofRecords: true },
+  index: (part) => index(`${RECORDS_PART}/${part}`),
+});
+
 /** Where one part of a selection went. With no places, what is `found` is gone. */
 export interface Whereabouts {
   readonly kind: "found" | "ambiguous";

@@ -8,6 +8,7 @@ import type { TreeQuery } from "../model/tree.ts";
 import { textOf } from "../model/value.ts";
 import { valuesOf } from "../model/values.ts";
 import { AFTER, BEFORE, type Both, both } from "./comparison.ts";
+import { matchItems } from "./list-items.ts";
 import { type Matching, type MatchingPlace, readMatching, writeMatching } from "./matching.ts";
 import type { Edition, Pair, Place, Whereabouts } from "./pair.ts";
 import { matchPassages } from "./passages.ts";
@@ -79,7 +80,9 @@ async function readSequence(edition: Edition, section: string) {
 
 export async function buildSequenceAlignment(pair: Pair, section: string, out: ByteSink): Promise<SequenceSummary> {
   const sequences = [await readSequence(pair.before, section), await readSequence(pair.after, section)] as const;
-  const items = writeMatching(matchPassages(both(sequences, ({ texts }) => texts)), out);
+  const matches =
+    section === "lists" ? await matchItems(pair, sequences) : matchPassages(both(sequences, ({ texts }) => texts));
+  const items = writeMatching(matches, out);
   return { stretches: both(sequences, ({ stretches }) => stretches), items };
 }
 

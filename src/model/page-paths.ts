@@ -19,11 +19,11 @@ const LISTS_PREFIX = "lists/";
 
 export const isRecords = (part: Part): boolean => part.kind === "cells" && part.prefix.startsWith(RECORDS_PREFIX);
 
+export const isItems = (part: Part): boolean => part.kind === "prose" && part.prefix.startsWith(LISTS_PREFIX);
+
 /** Whether its values were taken from web pages, and have the nodes that they came from as targets. */
 export const isExtractedPart = (part: Part): boolean =>
-  part.kind === "fields" ||
-  (part.kind === "cells" && part.table.targets !== undefined) ||
-  (part.kind === "prose" && part.prefix.startsWith(LISTS_PREFIX));
+  part.kind === "fields" || (part.kind === "cells" && part.table.targets !== undefined) || isItems(part);
 
 export const fieldPath = (name: string): string => `fields/${segmentFor(name)}`;
 

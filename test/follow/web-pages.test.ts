@@ -72,6 +72,7 @@ describe("a page's records", () => {
     const news = `<div>${[4, 5, 6, 7, 8, 9, 10, 11].map(story).join("")}</div>`;
     const { fate, changes } = await editions([framed(listOf(PRODUCTS)), framed(news + listOf(PRODUCTS))]);
     expect(await fate("records/1/C3")).toBe("200 moved /page/records/2/C3");
+    expect(await fate("lists/1")).toBe("200 moved /page/lists/2");
     expect(await changes("records/1")).toEqual(["moved records/1/A1:C7 records/2/A1:C7"]);
   });
 
@@ -88,7 +89,7 @@ describe("a page's records", () => {
   it("do not take a like product in the same place for a renamed one", async () => {
     const successor = { ...PRODUCTS[2], number: 33, name: "Kettle no. 3b" };
     const { fate, changes } = await pagesOf(PRODUCTS, PRODUCTS.with(2, successor));
-    expect(await fate("records/1/C4")).toBe("409 ambiguous");
+    expect([await fate("records/1/C4"), await fate("lists/1/3")]).toEqual(["409 ambiguous", "409 ambiguous"]);
     expect((await changes("records/1/A*")).join()).toBe(
       "removed records/1/A4 Kettle no. 3,added records/1/A4 Kettle no. 3b",
     );
@@ -111,7 +112,34 @@ describe("a page's records", () => {
   });
 
   it("are not called gone when too few are left to make a list", async () => {
-    expect(await (await pagesOf(PRODUCTS, PRODUCTS.slice(0, 1))).fate("records/1/C2")).toBe("409 ambiguous");
+    const { fate } = await pagesOf(PRODUCTS, PRODUCTS.slice(0, 1));
+    expect([await fate("records/1/C2"), await fate("lists/1/1")]).toEqual(["409 ambiguous", "409 ambiguous"]);
+  });
+
+  it("have the same fates as their items", async () => {
+    const { changes, fate } = await pagesOf(PRODUCTS, RESTOCKED);
+    expect(await changes("lists/1")).toEqual([
+      ...["removed lists/1/3 Kettle no. 3 £12.50", "moved lists/1/1:2 lists/1/2:3"],
+      ...["changed lists/1/2 lists/1/3 Kettle no. 2 £11.50 Kettle no. 2 £8.00", "added lists/1/1 Copper urn £99.00"],
+    ]);
+    expect([await fate("lists/1/3"), await fate("lists/1")]).toEqual(["410 gone", "200 changed /page/lists/1"]);
+  });
+
+  it("leave a list that has no fields as it was", async () => {
+    const pictures = `<ul>${'<li><img src="data:,"></li>'.repeat(4)}</ul>`;
+    const { changes } = await editions(["a", "b"].map((note) => framed(`${pictures}<p>${note}</p>`)));
+    expect([await changes("lists"), await changes("records")]).toEqual([[], []]);
+  });
+
+  it("take an item along into another list", async () => {
+    const soldOut = (products) => `<h2>Sold out</h2><section>${listOf(products).replaceAll("tile", "past")}</section>`;
+    const others = [URN, { number: 91, name: "Tea cosy", price: "£3.00" }];
+    const { fate } = await editions([
+      framed(listOf(PRODUCTS) + soldOut(others)),
+      framed(listOf(PRODUCTS.slice(1)) + soldOut([...others, PRODUCTS[0]])),
+    ]);
+    expect(await fate("lists/1/1")).toMatch(/^200 moved \/page\/lists\/[23]\/3$/);
+    expect(await fate("records/1/C2")).toMatch(/^200 moved \/page\/records\/[23]\/C4$/);
   });
 
   it("are compared inside an archive", async () => {
