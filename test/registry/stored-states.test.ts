@@ -6,7 +6,7 @@ import { MIGRATIONS } from "../../src/registry/schema.ts";
 import { bearer, scratchFolder, startServer } from "../support/servers.ts";
 
 // Each fixture is a state folder as a release left it, with the answers that it gave then. Never write one again.
-it.each(MIGRATIONS.map((_, i) => i + 1))("opens a state folder of format %i, whole", async (format) => {
+it.each([...MIGRATIONS.map((_, i) => i + 1), "1-jobs"])("opens a state folder of format %s, whole", async (format) => {
   const state = join(scratchFolder(), "state");
   cpSync(fileURLToPath(new URL(`../fixtures/states/${format}`, import.meta.url)), state, { recursive: true });
   const server = await startServer({ state });
