@@ -50,7 +50,7 @@ export interface Opened {
   readonly ref: DocumentRef;
   /** What its addresses start with. */
   readonly base: string;
-  /** Where that names no version and the document is a stored one: its pinned address, and how to keep it. */
+  /** Of a stored version: its pinned address, and how to keep it. */
   readonly pinned?: { readonly base: string; keep(): Promise<void> };
 }
 
@@ -107,7 +107,7 @@ export async function withDocument<Result>(
     const version = served?.current ?? (await registry.versions.named(id, pin));
     const settings = { ...version.settings, ...(await settingsFrom(options)) };
     const pinned = { base: `/${id}@${version.id}`, keep: () => registry.versions.keep(version) };
-    const named = served ? { base: `/${id}`, pinned: options.set ? undefined : pinned } : { base: pinned.base };
+    const named = { base: served ? `/${id}` : pinned.base, pinned: options.set ? undefined : pinned };
     const ref = await gateway.refOf({ ...version, settings });
     return gateway.workshop.mending(() => work({ library: gateway.workshop.library, ref, ...named }));
   };

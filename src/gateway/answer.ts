@@ -17,7 +17,7 @@ import { pageOf } from "./paging.ts";
 import { type Answer, isQuery, type Question } from "./question.ts";
 import { isTabular } from "./row-lists.ts";
 import { Findings } from "./selecting.ts";
-import { addresser, targetAddresser, valueSequence } from "./value-lists.ts";
+import { addresser, targetsFor, valueSequence } from "./value-lists.ts";
 
 type OnProgress = (fraction: number) => void;
 
@@ -62,10 +62,9 @@ async function write(
   const asGrid = output.prefersGrid && first?.part.kind === "cells" && isTabular(first) && !(await findings.at(1));
   if (writer.values && !isQuery(options) && (options.shape ?? (asGrid ? "grid" : "values")) === "values") {
     const { more, batches } = await pageOf(asked.valuesIn(findings), options);
-    const pinned = first && isExtractedPart(first.part) ? question.pinnedBase : undefined;
-    const targetOf = targetAddresser(pinned === undefined ? question : { ...question, base: pinned });
-    const cites = pinned !== undefined && showsTargets(output.mediaTypes[0]);
-    return { more, cites, body: writer.values({ uri, uriOf, targetOf, batches }) };
+    const isUnpinned = (question.pinnedBase ?? question.base) !== question.base;
+    const cites = isUnpinned && first && isExtractedPart(first.part) && showsTargets(output.mediaTypes[0]);
+    return { more, cites, body: writer.values({ uri, uriOf, ...targetsFor(question), batches }) };
   }
   if (!writer.frame)
     throw new LocusError("not-acceptable", `${output.extension} cannot hold the shape ${options.shape}`);

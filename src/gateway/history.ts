@@ -7,7 +7,7 @@ import { json as jsonWriter } from "../render/json.ts";
 import type { Gateway } from "./gateway.ts";
 import { listAnswer } from "./lists.ts";
 import type { Answer, Question } from "./question.ts";
-import { addresser, targetAddresser } from "./value-lists.ts";
+import { addresser, targetsFor } from "./value-lists.ts";
 
 const COLUMNS = ["version", "time", "status", "uri", "type", "value"];
 
@@ -59,7 +59,14 @@ async function entryOf(gateway: Gateway, asked: HistoryQuestion, version: Versio
     const { path, xpath, css } = followed?.query ?? { ...asked.options, path: asked.path };
     const search = new URLSearchParams({ ...(xpath && { xpath }), ...(css && { css }) }).toString();
     const options = { ...asked.options, xpath, css };
-    const question = { ...asked, base, path, options, uri: withParameters(`${base}/${path}`, search) };
+    const question = {
+      ...asked,
+      base,
+      pinnedBase: base,
+      path,
+      options,
+      uri: withParameters(`${base}/${path}`, search),
+    };
     const batches = await valuesIn(gateway, version, question);
     return { status: followed?.status ?? "found", found: { question, batches } };
   } catch (error) {
@@ -92,7 +99,7 @@ export async function historyAnswer(gateway: Gateway, asked: HistoryQuestion): P
       const view = {
         uri: found.question.uri,
         uriOf: addresser(found.question),
-        targetOf: targetAddresser(found.question),
+        ...targetsFor(found.question),
         batches: () => found.batches,
       };
       // An entry is an ordinary answer, with the members that name its version put first.

@@ -43,7 +43,7 @@ export const isQuery = ({ columns, where, sort, group, agg }: ReadOptions): bool
 export interface Question {
   /** What its addresses start with: `/sales` or `/sales@version`. */
   readonly base: string;
-  /** Where `base` has no version, the same with it: an extracted value's target is always pinned. */
+  /** The same with the version, where that is a stored one. */
   readonly pinnedBase?: string;
   /** What follows the base and its slash, still percent-encoded. */
   readonly path: string;
@@ -65,7 +65,7 @@ export interface AnswerHead {
   /** What to call it if it is saved, and whether it is only for saving. */
   readonly filename?: string;
   readonly download?: boolean;
-  /** Its targets are pinned, though its own address is not. */
+  /** It has pinned targets, though its own address is not pinned. */
   readonly cites?: boolean;
 }
 

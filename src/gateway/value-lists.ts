@@ -1,10 +1,11 @@
 import { isEmptyArea } from "../model/area.ts";
 import type { Pace } from "../model/pace.ts";
+import { isExtractedPart } from "../model/page-paths.ts";
 import type { Part } from "../model/selection.ts";
 import { signatureFor, withParameters } from "../model/signatures.ts";
 import type { Value } from "../model/value.ts";
 import { valuesOf } from "../model/values.ts";
-import type { Sequence } from "../model/view.ts";
+import type { Sequence, ValuesView } from "../model/view.ts";
 import { skipStrides } from "../query/counts.ts";
 import { NEAR_OFFSET } from "./paging.ts";
 import type { Question } from "./question.ts";
@@ -36,10 +37,24 @@ export function addresser({ base, options, signing }: Question): (path: string) 
 }
 
 /** Turns a value's target into an address. One that starts with `../` lies in another resource. */
-export function targetAddresser(question: Question): (path: string) => string {
+function targetAddresser(question: Question): (path: string) => string {
   const own = addresser({ ...question, options: { ...question.options, wrapper: undefined, vocabulary: undefined } });
   const basePath = BASE_PATH.exec(question.base)?.[0] ?? "";
   return (path) => (path.startsWith("../") ? basePath + path.slice(2) : own(path));
+}
+
+/** How a list of values writes their targets. */
+export function targetsFor(question: Question): Pick<ValuesView, "targetOf" | "pinnedTargetOf"> {
+  const { pinnedBase } = question;
+  // Most answers have no targets, so an addresser is made only when it is needed.
+  const from = (base: string) => {
+    let addressOf: ((path: string) => string) | undefined;
+    return (path: string) => {
+      addressOf ??= targetAddresser({ ...question, base });
+      return addressOf(path);
+    };
+  };
+  return { targetOf: from(question.base), pinnedTargetOf: pinnedBase === undefined ? undefined : from(pinnedBase) };
 }
 
 /** The rest of a part from near `offset` values on, and how many values that passes over. */
@@ -82,8 +97,9 @@ export function valueSequence(findings: AsyncIterable<Found> | Iterable<Found>, 
       toSkip -= skipped;
       const shown = rest.kind === "cells" ? { ...rest, table: await shownTable(scope, rest) } : rest;
       for await (const all of pace(valuesOf(shown, scope.options.render))) {
-        const batch = toSkip > 0 ? all.slice(toSkip) : all;
+        let batch = toSkip > 0 ? all.slice(toSkip) : all;
         toSkip -= all.length - batch.length;
+        if (isExtractedPart(rest)) batch = batch.map((value) => ({ ...value, isExtracted: true }));
         yield scope.prefix === "" ? batch : batch.map((value) => within(scope.prefix, value));
       }
     }

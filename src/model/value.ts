@@ -40,6 +40,8 @@ export interface Value {
   readonly value: Datum;
   /** The path of what it points at, as an outline entry points at its text. */
   readonly target?: string;
+  /** It was taken from its target, a node of a web page. */
+  readonly isExtracted?: boolean;
   /** The path of a picture of it. */
   readonly picture?: string;
   /** Further members of the result, such as `xml`, `rowSpan` or `box`. */

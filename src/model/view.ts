@@ -28,6 +28,8 @@ export interface ValuesView {
   uriOf(path: string): string;
   /** The same for its target, where that differs. */
   readonly targetOf?: (path: string) => string;
+  /** The same in the version that answers, for an extracted value. Left out, that has no name. */
+  readonly pinnedTargetOf?: (path: string) => string;
   batches(): AsyncIterable<readonly Value[]>;
 }
 

@@ -17,9 +17,11 @@ export function jsonOf(cell: Cell): string {
   return cell.isJson ? cell.text : jsonString(cell.text);
 }
 
-function valueJson({ path, type, value, target, picture, extra }: Value, view: ValuesView): string {
+function valueJson({ path, type, value, target, isExtracted, picture, extra }: Value, view: ValuesView): string {
   const uri = path === undefined ? "" : `"uri":${jsonString(view.uriOf(path))},`;
   let pointer = target === undefined ? "" : `,"target":${jsonString((view.targetOf ?? view.uriOf)(target))}`;
+  if (isExtracted && target !== undefined && view.pinnedTargetOf)
+    pointer += `,"pinnedTarget":${jsonString(view.pinnedTargetOf(target))}`;
   if (picture !== undefined) pointer += `,"picture":${jsonString(view.uriOf(picture))}`;
   const members = extra === undefined ? "" : JSON.stringify(extra).slice(1, -1);
   return `{${uri}"type":"${type ?? typeOf(value)}","value":${jsonOf(value)}${pointer}${members && ","}${members}}`;

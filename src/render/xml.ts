@@ -30,7 +30,7 @@ const content = (text: string) => legal(text).replace(/[&<>\r]/g, (character) =>
 const attribute = (name: string, value: string | undefined) =>
   value === undefined ? "" : ` ${name}="${legal(value).replace(/[&<>"\r\n\t]/g, (character) => ENTITIES[character])}"`;
 
-function valueXml({ path, type, value, target, picture, extra = {} }: Value, view: ValuesView): string {
+function valueXml({ path, type, value, target, isExtracted, picture, extra = {} }: Value, view: ValuesView): string {
   const uri = (to: string | undefined) => (to === undefined ? undefined : view.uriOf(to));
   const members = Object.entries(extra).map(([name, member]) =>
     attribute(name, member === undefined ? undefined : String(member)),
@@ -39,7 +39,8 @@ function valueXml({ path, type, value, target, picture, extra = {} }: Value, vie
     attribute("uri", uri(path)) +
     attribute("type", type ?? typeOf(value)) +
     attribute("picture", uri(picture)) +
-    attribute("target", target && (view.targetOf ?? view.uriOf)(target));
+    attribute("target", target && (view.targetOf ?? view.uriOf)(target)) +
+    attribute("pinnedTarget", isExtracted && target ? view.pinnedTargetOf?.(target) : undefined);
   return `  <value${attributes}${members.join("")}>${content(textOf(value))}</value>`;
 }
 

@@ -55,7 +55,15 @@ export const ANSWER_SCHEMAS = {
   }),
   Values: z.object({
     uri: text,
-    values: z.array(z.object({ uri: text.optional(), type: text, value: z.unknown(), target: text.optional() })),
+    values: z.array(
+      z.object({
+        uri: text.optional(),
+        type: text,
+        value: z.unknown(),
+        target: text.optional(),
+        pinnedTarget: text.optional(),
+      }),
+    ),
   }),
   Grid: z.array(z.array(z.unknown())),
   Records: z.array(z.record(text, z.unknown())),

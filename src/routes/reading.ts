@@ -23,7 +23,7 @@ export function questionFor({ site, query, search, header }: Visit, target: Targ
   const pinned = site.basePath + pinnedPath(target);
   return {
     base,
-    pinnedBase: link || base === pinned ? undefined : pinned,
+    pinnedBase: link ? undefined : pinned,
     path,
     uri: withParameters(`${base}/${path}`, search && shaping(search)),
     options: readOptions(query),

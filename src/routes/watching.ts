@@ -40,7 +40,7 @@ const isPassing = (error: unknown) => asLocusError(error).status >= 500;
 
 /** Addresses are left out where they say only which version answers, or where a followed thing now stands. */
 async function printOf({ visit, target }: Sequel, question: Question, followed: boolean): Promise<string> {
-  const bare = { ...question, base: "", pinnedBase: "", uri: "", signing: undefined, named: false };
+  const bare = { ...question, base: "", pinnedBase: "@", uri: "", signing: undefined, named: false };
   const { content, cites } = await visit.site.gateway.read(target.version, bare, { signal: visit.signal });
   const unplaced = followed && (question.options.shape ?? "values") === "values";
   const hash = createHash("sha256");

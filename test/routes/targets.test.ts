@@ -27,7 +27,7 @@ it.each(["lists/1/1", "records/1/C2", "fields/price"])(
   async (path) => {
     const server = await served();
     const reply = await server.get(`/page/${path}`);
-    const [{ uri, target }] = reply.json().values;
+    const [{ uri, pinnedTarget: target }] = reply.json().values;
     expect([uri.includes("@"), target.split("/")[1]]).toEqual([false, `page@${reply.headers["locus-version"]}`]);
     server.save(REPRICED);
     expect((await server.values(uri))[0]).toContain("£7.00");
@@ -52,6 +52,18 @@ it.each(["json", "ndjson", "xml"])(
     expect(versions.map(({ kept }) => kept)).toEqual([true, false, true]);
   },
 );
+
+it("gives the same pinned target under a pinned address, in a history and in XML, and none under a signed link", async () => {
+  const server = await served();
+  const [[{ pinnedTarget }], { pinned }] = [(await server.json("/page/lists/1/1")).values, await server.json("/page")];
+  const { versions } = (await server.admin("GET", "/page/lists/1/1?history")).json();
+  for (const { values } of [await server.json(`${pinned}/lists/1/1`), ...versions])
+    expect(values).toMatchObject([{ target: pinnedTarget, pinnedTarget }]);
+  expect((await server.get("/page/lists/1/1?format=xml")).text).toContain(` pinnedTarget="${pinnedTarget}"`);
+  await server.admin("PATCH", "/-/resources/page", { access: "private" });
+  const { uri } = (await server.admin("POST", "/-/links", { address: "/page/lists/1/1" })).json();
+  expect(Object.keys((await server.json(uri)).values[0])).toEqual(["uri", "type", "value"]);
+});
 
 it("does not take a page's text for a target", async () => {
   const server = await served();
@@ -85,7 +97,7 @@ it("pins targets and applies wrappers on the command line too", async () => {
   const server = await served();
   await server.admin("POST", "/-/wrappers", { id: "shop", fields: { first: ".price" } });
   const run = (...args) => runCommand([...args, "fields?wrapper=shop", "--state", server.state]);
-  const [{ value, target }] = JSON.parse((await run("get", "page")).stdout).values;
+  const [{ value, pinnedTarget: target }] = JSON.parse((await run("get", "page")).stdout).values;
   const [, pinned] = target.split("/");
   server.save(REPRICED);
   expect(await server.values("/page/fields/price")).toEqual(["£7.00"]);

@@ -59,7 +59,7 @@ test("takes a new version in an extracted value's target for no change", async (
   expect(valuesOf(await note.next())).toEqual(["b"]);
   await server.upload("page.html", pageOf(6, "b"));
   const { id, data } = await price.next();
-  expect(data.values).toMatchObject([{ value: "6", target: expect.stringContaining(`/page@${id}/`) }]);
+  expect(data.values).toMatchObject([{ value: "6", pinnedTarget: expect.stringContaining(`/page@${id}/`) }]);
 });
 
 test("waits for a row to appear, but refuses a wrong address", async () => {

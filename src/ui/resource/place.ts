@@ -53,12 +53,8 @@ const RESHAPING = ["shape", "columns", "where", "sort", "group", "agg", "limit",
 
 export const isReshaped = ({ query }: Address): boolean => RESHAPING.some((name) => query.has(name));
 
-/** A value's path within a file. A target may be pinned where the file's own address is not. */
-export const pathIn = (file: FileDescription, uri: string): string =>
-  uri
-    .replace(file.uri.includes("@") ? "" : /@\w+(?=\/)/, "")
-    .slice(file.uri.length + 1)
-    .split("?")[0];
+/** A value's path within a file. */
+export const pathIn = (file: FileDescription, uri: string): string => uri.slice(file.uri.length + 1).split("?")[0];
 
 function stepCovers(pattern: string, step: string): boolean {
   if (pattern === step || pattern === "*") return true;

@@ -34,8 +34,11 @@ describe("lists", () => {
 
   it("gives each item an address of its own and that of its node", async () => {
     const server = await pageOf(`<ul>${each(tile)}</ul>`);
+    const node = "html/body/main/ul/li%5B2%5D";
     const [{ values }, { pinned }] = [await server.json("/page/lists/1/2"), await server.json("/page")];
-    expect(values).toMatchObject([{ uri: "/page/lists/1/2", target: `${pinned}/html/body/main/ul/li%5B2%5D` }]);
+    expect(values).toMatchObject([
+      { uri: "/page/lists/1/2", target: `/page/${node}`, pinnedTarget: `${pinned}/${node}` },
+    ]);
     expect(await server.values("/page/lists/2/1:2")).toEqual(["Home", "Kitchen"]);
     expect((await server.get("/page/lists/3")).json().detail).toBe("no list 3; there are 2 lists");
   });
