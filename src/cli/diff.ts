@@ -4,7 +4,7 @@ import { piecesOf } from "../gateway/jobs.ts";
 import { pacer } from "../model/pace.ts";
 import { decodePath } from "../model/segments.ts";
 import { jsonOf } from "../render/json.ts";
-import { questionFrom } from "./get.ts";
+import { questionOn } from "./get.ts";
 import { type Opened, type Options, withDocument } from "./opening.ts";
 import { print, printable } from "./terminal.ts";
 
@@ -18,7 +18,7 @@ function lineOf({ change, from, to, before, after }: Change): string {
 
 async function compare(earlier: Opened, later: Opened, typed: string, options: Options): Promise<void> {
   const format = options.format as string | undefined;
-  const question = { ...(await questionFrom(earlier, typed, format, options)), laterBase: later.base };
+  const question = { ...(await questionOn(earlier, typed, format, options)), laterBase: later.base };
   const [{ library }, pace] = [later, pacer()];
   const compared = { before: earlier.ref, after: later.ref, question };
   async function* lines() {

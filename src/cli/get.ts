@@ -11,21 +11,21 @@ import { type Opened, type Options, withApp, withDocument } from "./opening.ts";
 import { print } from "./terminal.ts";
 
 /** The question in a path as a person types it: encoded or not, and perhaps with parameters. */
-export async function questionFrom(
-  { base, pinned }: Opened,
-  typed: string,
-  format: string | undefined,
-  options: Options,
-): Promise<Question> {
+export function questionFrom(base: string, typed: string, format: string | undefined): Question {
   // One leading slash is the one after the id. Two start an XPath's search.
   // A question mark that no parameter follows belongs to the path, as in a JSONPath filter.
   const [text, search = ""] = typed.replace(/^\//, "").split(/\?(?=[A-Za-z]+=)(.*)/s);
   const path = text.replace(/%(?![0-9A-Fa-f]{2})|[^!-~]+|[?#"<>]/g, (mark) => encodeURIComponent(mark.toWellFormed()));
   const query = new URLSearchParams(search);
   const wanted = wantedOutputs(format ?? textParameter(query, "format"), undefined);
-  const uri = withParameters(`${base}/${path}`, search);
-  const question = { base, pinnedBase: pinned?.base, path, uri, options: readOptions(query), ...wanted };
-  return query.has("wrapper") ? withApp(options, ({ gateway }) => gateway.withRules(question)) : question;
+  return { base, path, uri: withParameters(`${base}/${path}`, search), options: readOptions(query), ...wanted };
+}
+
+/** The same about an opened document, with the stored wrapper that it names. */
+export async function questionOn(opened: Opened, typed: string, format: string | undefined, options: Options) {
+  const question = { ...questionFrom(opened.base, typed, format), pinnedBase: opened.pinned?.base };
+  if (question.options.wrapper === undefined) return question;
+  return withApp(options, ({ gateway }) => gateway.withRules(question));
 }
 
 export async function answerFrom(opened: Opened, question: Question, onProgress?: (fraction: number) => void) {
@@ -42,7 +42,7 @@ export function get(idOrFile: string, typed: string | undefined, options: Option
       const contents = await describe(new Scope(library, ref, await library.open(ref), {}), base);
       return console.log(JSON.stringify({ uri: base, format: ref.format, size: ref.size, ...contents }, null, 2));
     }
-    const question = await questionFrom(opened, typed ?? "", format, options);
+    const question = await questionOn(opened, typed ?? "", format, options);
     await print(piecesOf((await answerFrom(opened, question)).body));
   });
 }

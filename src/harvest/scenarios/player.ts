@@ -4,7 +4,7 @@ import type { FetchedPage } from "../../model/extraction.ts";
 import { type Chromium, causeOf } from "../chromium.ts";
 import { Passing, restAfter } from "../crawl/refusals.ts";
 import { filled, type Input, openedBy, type Scenario, type Step, VERBS } from "./steps.ts";
-import { LOOK_MS, Window } from "./window.ts";
+import { LOOK_MS, Tabs } from "./tabs.ts";
 
 const MOST_SCROLLS = 100;
 const LOAD_MS = 30_000;
@@ -50,11 +50,11 @@ export interface Performance extends Pick<Scenario, "steps" | "timeout"> {
   isAtEnd(): boolean;
 }
 
-/** Takes steps in one window. */
+/** Takes steps in one profile. */
 class Player {
   constructor(
     private readonly browser: Chromium,
-    readonly window: Window,
+    readonly tabs: Tabs,
     private readonly given: Performance,
   ) {}
 
@@ -63,20 +63,20 @@ class Player {
   }
 
   async take(step: Step): Promise<unknown> {
-    const { window } = this;
+    const { tabs } = this;
     const { input, timeout } = this.given;
-    const find = (selector = "", enter = false) => window.find(this.filledIn(selector), timeout, enter);
+    const find = (selector = "", enter = false) => tabs.find(this.filledIn(selector), timeout, enter);
     if (step.open) {
-      window.leaveFrame();
-      await this.browser.open(window.page, openedBy(step, input), { timeout: LOAD_MS });
-      if (window.refusal) throw window.refusal.error;
+      tabs.leaveFrame();
+      await this.browser.open(tabs.page, openedBy(step, input), { timeout: LOAD_MS });
+      if (tabs.refusal) throw tabs.refusal.error;
       return;
     }
     if (step.click) return (await find(step.click)).click();
     if (step.hover) return (await find(step.hover)).hover();
-    if (step.press) return window.page.keyboard.press(step.press);
+    if (step.press) return tabs.page.keyboard.press(step.press);
     if (step.scroll) return this.scroll(step.scroll === true ? MOST_SCROLLS : step.scroll);
-    if (typeof step.wait === "number") return window.page.waitForTimeout(step.wait);
+    if (typeof step.wait === "number") return tabs.page.waitForTimeout(step.wait);
     if (step.wait) return find(step.wait, true);
     const field = await find(step.type ?? step.choose);
     const value = filled(step.text ?? step.option ?? "", input);
@@ -87,34 +87,34 @@ class Player {
 
   /** The settled page. One that the site refuses for now is asked for again, unless that would resend a form. */
   async shown(): Promise<string> {
-    const { window } = this;
+    const { tabs } = this;
     for (let retries = 0; ; retries++) {
-      const [html, refusal] = [await window.settled(), window.refusal];
-      if (!/^https?:/.test(window.frame.url())) throw new Error("the page that it led to did not load");
+      const [html, refusal] = [await tabs.settled(), tabs.refusal];
+      if (!/^https?:/.test(tabs.frame.url())) throw new Error("the page that it led to did not load");
       if (!refusal || NOTHING_THERE.includes(refusal.status)) return html;
       const { error, isPosted } = refusal;
       if (!(error instanceof Passing) || isPosted) throw error;
       if (retries >= this.given.retries) throw new RefusedAgain(error.message);
       await sleep(restAfter(error, retries), undefined, { signal: this.given.signal });
-      await window.frame.goto(window.frame.url(), { timeout: LOAD_MS }).catch(() => {});
+      await tabs.frame.goto(tabs.frame.url(), { timeout: LOAD_MS }).catch(() => {});
     }
   }
 
   /** False if there is no next page. */
   async turn(selector: string, shown: string): Promise<boolean> {
-    const button = this.window.own(this.filledIn(selector));
+    const button = this.tabs.own(this.filledIn(selector));
     if ((await button.count()) === 0 || (await button.isDisabled())) return false;
     if (await button.evaluate((element) => element.closest(".disabled") !== null)) return false;
     await button.click();
     for (const end = Date.now() + this.given.timeout; Date.now() < end; await sleep(LOOK_MS))
-      if ((await this.window.content()) !== shown || this.window.refusal) return true;
+      if ((await this.tabs.content()) !== shown || this.tabs.refusal) return true;
     return false;
   }
 
   private async scroll(times: number): Promise<void> {
-    for (let turn = 0, before = await this.window.settled(); turn < times; turn++) {
-      await this.window.frame.evaluate(SCROLL_TO_END);
-      const after = await this.window.settled();
+    for (let turn = 0, before = await this.tabs.settled(); turn < times; turn++) {
+      await this.tabs.frame.evaluate(SCROLL_TO_END);
+      const after = await this.tabs.settled();
       if (after === before) return;
       before = after;
     }
@@ -130,12 +130,12 @@ export async function* play(browser: Chromium, given: Performance): AsyncGenerat
   const profile = await browser.newContext();
   const close = () => profile.close().catch(() => {});
   signal.addEventListener("abort", close);
-  let [at, window] = [0, undefined as Window | undefined];
+  let [at, tabs] = [0, undefined as Tabs | undefined];
   try {
     signal.throwIfAborted();
     profile.setDefaultTimeout(timeout);
-    window = new Window(profile, await profile.newPage());
-    const player = new Player(browser, window, given);
+    tabs = new Tabs(profile, await profile.newPage());
+    const player = new Player(browser, tabs, given);
     const { next } = steps[steps.length - 1];
     for (const [position, step] of steps.entries()) {
       at = position;
@@ -143,15 +143,15 @@ export async function* play(browser: Chromium, given: Performance): AsyncGenerat
     }
     for (let more = true; more; ) {
       const shown = await player.shown();
-      if (window.starved && !isLastTry) throw window.starved;
-      yield { url: window.frame.url(), html: Buffer.from(shown) };
+      if (tabs.starved && !isLastTry) throw tabs.starved;
+      yield { url: tabs.frame.url(), html: Buffer.from(shown) };
       more = next !== undefined && !given.isAtEnd() && (await player.turn(next, shown));
     }
-    if (window.starved) throw window.starved;
+    if (tabs.starved) throw tabs.starved;
   } catch (error) {
     signal.throwIfAborted();
-    const passing = [error, window?.refusal?.error, window?.starved].find((one) => one instanceof Passing);
-    const screenshot = await window?.page.screenshot({ timeout: LOAD_MS }).catch(() => undefined);
+    const passing = [error, tabs?.refusal?.error, tabs?.starved].find((one) => one instanceof Passing);
+    const screenshot = await tabs?.page.screenshot({ timeout: LOAD_MS }).catch(() => undefined);
     throw new StepFailure(at + 1, steps[at], error, screenshot, error instanceof RefusedAgain ? undefined : passing);
   } finally {
     signal.removeEventListener("abort", close);

@@ -10,9 +10,8 @@ const QUIET_LOOKS = 4;
 /** Some pages never stop moving. */
 const LONGEST_SETTLING_MS = 8000;
 
-/** How long an element is looked for in the document alone, when that is quiet and when it is loading. */
+/** How long an element is looked for in the document alone, before the site's other frames and tabs. */
 const OWN_MS = 2000;
-const OWN_LOADING_MS = 5000;
 
 const locatorIn = (frame: Frame, selector: string): Locator =>
   frame
@@ -24,7 +23,7 @@ const isWeb = (url: string) => /^https?:/.test(url);
 const onOneSite = (a: string, b: string) => isWeb(a) && isWeb(b) && siteOf(a) === siteOf(b);
 
 /** A profile's tabs and frames, as a person at it sees them. */
-export class Window {
+export class Tabs {
   /** The document whose records are wanted. */
   private chosen: Frame;
   private readonly loading = new Set<Request>();
@@ -104,9 +103,10 @@ export class Window {
     const start = Date.now();
     for (;;) {
       const [{ frame: own, page }, waited] = [this, Date.now() - start];
-      // The document may yet draw it, and an advertisement may have the like.
-      const looksFurther = waited >= Math.min(this.loading.size > 0 ? OWN_LOADING_MS : OWN_MS, timeout / 2);
-      const others = looksFurther ? [page, ...this.profile.pages()].flatMap((tab) => tab.frames()) : [];
+      // The document may yet draw it, and another site's advertisement may have the like.
+      const isDue = (frame: Frame) =>
+        waited >= timeout / 2 || (waited >= OWN_MS && this.loading.size === 0 && onOneSite(frame.url(), own.url()));
+      const others = [page, ...this.profile.pages()].flatMap((tab) => tab.frames()).filter(isDue);
       for (const frame of new Set([own, ...others])) {
         const element = locatorIn(frame, selector);
         if (!(await isThere(element))) continue;
