@@ -5,10 +5,10 @@ import { useAction, useJson } from "../loading.ts";
 import { absolute, navigate } from "../location.ts";
 import type { PageProps } from "../pages/list.ts";
 import { ConfirmButton } from "../parts/confirm.tsx";
-import { CopyField } from "../parts/copy.tsx";
-import { Field, Form } from "../parts/fields.tsx";
+import { Field, Form, Submit } from "../parts/fields.tsx";
 import { Card, Titled } from "../parts/layout.tsx";
-import { Awaited, ErrorNotice, Notice } from "../parts/states.tsx";
+import { Awaited, ErrorNotice } from "../parts/states.tsx";
+import { TokenNotice } from "../parts/token-notice.tsx";
 import { countText } from "../wording.ts";
 import { StatusChip, setsUrl } from "./set.tsx";
 import { NAME_PATTERN, type SetSummary } from "./sets.tsx";
@@ -52,11 +52,7 @@ function NewQueue({ taken }: { taken: readonly string[] }) {
         />
         <Field label="Instructions" value={instructions} set={setInstructions} />
         <ErrorNotice error={action.error} />
-        <div class="actions">
-          <button type="submit" class="primary" disabled={action.busy}>
-            Create the queue
-          </button>
-        </div>
+        <Submit disabled={action.busy}>Create the queue</Submit>
       </Form>
     </Card>
   );
@@ -118,12 +114,7 @@ function Invitation({ queue, made }: { queue: string; made: () => void }) {
         </button>
       </Form>
       <ErrorNotice error={action.error} />
-      {secret && (
-        <Notice tone="good">
-          Copy the token now. It is not shown again.
-          <CopyField text={secret} what="The new token" />
-        </Notice>
-      )}
+      {secret && <TokenNotice secret={secret} />}
     </Card>
   );
 }

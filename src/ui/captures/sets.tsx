@@ -5,7 +5,7 @@ import { useAction, useJson } from "../loading.ts";
 import { navigate } from "../location.ts";
 import type { PageProps } from "../pages/list.ts";
 import { ConfirmButton } from "../parts/confirm.tsx";
-import { type Choices, Field, Form } from "../parts/fields.tsx";
+import { type Choices, Field, Form, Submit } from "../parts/fields.tsx";
 import { Card, Scrolling, Titled } from "../parts/layout.tsx";
 import { PlainTable } from "../parts/plain-table.tsx";
 import { Awaited, ErrorNotice } from "../parts/states.tsx";
@@ -75,11 +75,7 @@ function NewSet({ id, names }: { id: string; names: readonly string[] }) {
           </div>
         )}
         <ErrorNotice error={action.error} />
-        <div class="actions">
-          <button type="submit" class="primary" disabled={action.busy}>
-            Create the set
-          </button>
-        </div>
+        <Submit disabled={action.busy}>Create the set</Submit>
       </Form>
     </Card>
   );

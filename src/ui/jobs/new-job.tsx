@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { requestJson } from "../api.ts";
 import { useAction, useLoad } from "../loading.ts";
 import { navigate } from "../location.ts";
-import { ACCESS_CHOICES, type Choices, Field, Form, Switch } from "../parts/fields.tsx";
+import { ACCESS_CHOICES, type Choices, Field, Form, Submit, Switch } from "../parts/fields.tsx";
 import { Card, Scrolling, Titled } from "../parts/layout.tsx";
 import { PlainTable } from "../parts/plain-table.tsx";
 import { ErrorNotice, Loading } from "../parts/states.tsx";
@@ -175,11 +175,7 @@ export function NewJob() {
             </div>
           )}
           <ErrorNotice error={creating.error} />
-          <div class="actions">
-            <button type="submit" class="primary" disabled={creating.busy}>
-              Create and run
-            </button>
-          </div>
+          <Submit disabled={creating.busy}>Create and run</Submit>
         </Form>
       </Card>
     </Titled>

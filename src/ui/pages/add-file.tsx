@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { BASE, Problem, request } from "../api.ts";
 import { useAction } from "../loading.ts";
 import { navigate } from "../location.ts";
-import { ACCESS_CHOICES, Field, Form, Switch } from "../parts/fields.tsx";
+import { ACCESS_CHOICES, Field, Form, Submit, Switch } from "../parts/fields.tsx";
 import { Titled } from "../parts/layout.tsx";
 import { ErrorNotice } from "../parts/states.tsx";
 import { DropZone, type Progress, ProgressBar, registrationUrl, upload, whileIndexing } from "../parts/upload.tsx";
@@ -109,11 +109,7 @@ export function AddFile() {
         <Field label="Access" choices={ACCESS_CHOICES} value={access} set={setAccess} />
         <ErrorNotice error={action.error} />
         {action.busy && progress && <ProgressBar {...progress} />}
-        <div class="actions">
-          <button type="submit" class="primary" disabled={action.busy || !name}>
-            Add the file
-          </button>
-        </div>
+        <Submit disabled={action.busy || !name}>Add the file</Submit>
       </Form>
     </Titled>
   );

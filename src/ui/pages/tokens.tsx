@@ -2,10 +2,10 @@ import { useState } from "preact/hooks";
 import { BASE, request, requestJson } from "../api.ts";
 import { useAction, useJson } from "../loading.ts";
 import { ConfirmButton } from "../parts/confirm.tsx";
-import { CopyField } from "../parts/copy.tsx";
-import { type Choices, Field, Form, LIFETIMES } from "../parts/fields.tsx";
+import { type Choices, Field, Form, LIFETIMES, Submit } from "../parts/fields.tsx";
 import { Card, Titled } from "../parts/layout.tsx";
-import { Awaited, Empty, ErrorNotice, Notice } from "../parts/states.tsx";
+import { Awaited, Empty, ErrorNotice } from "../parts/states.tsx";
+import { TokenNotice } from "../parts/token-notice.tsx";
 import { capitalised, dayText, timeText } from "../wording.ts";
 
 const TOKENS_URL = `${BASE}/-/tokens`;
@@ -48,17 +48,8 @@ function NewToken({ made }: { made: () => void }) {
           <Field label="Expires after" choices={[["", "Never"], ...LIFETIMES]} value={lifetime} set={setLifetime} />
         </div>
         <ErrorNotice error={action.error} />
-        {secret && (
-          <Notice tone="good">
-            Copy the token now. It is not shown again.
-            <CopyField text={secret} what="The new token" />
-          </Notice>
-        )}
-        <div class="actions">
-          <button type="submit" class="primary" disabled={action.busy}>
-            Create the token
-          </button>
-        </div>
+        {secret && <TokenNotice secret={secret} />}
+        <Submit disabled={action.busy}>Create the token</Submit>
       </Form>
     </Card>
   );

@@ -46,6 +46,15 @@ export function Form({ submit, ...own }: { submit: () => void; class?: string; c
   return <form {...own} onSubmit={onSubmit} />;
 }
 
+/** The main button at the foot of a form. */
+export const Submit = ({ disabled, children }: { disabled: boolean; children: ComponentChildren }) => (
+  <div class="actions">
+    <button type="submit" class="primary" disabled={disabled}>
+      {children}
+    </button>
+  </div>
+);
+
 interface SwitchProps<Name extends string> {
   readonly label: string;
   readonly names: readonly Name[];
