@@ -4,7 +4,7 @@ import type { Field, Guidance } from "../model/extraction.ts";
 import { groupBy } from "../model/groups.ts";
 import { once } from "../model/once.ts";
 import { addressedFields } from "../model/page-paths.ts";
-import { AFTER, BEFORE, type Both, both } from "./comparison.ts";
+import { type Both, both } from "./comparison.ts";
 import { fieldTree } from "./field-tree.ts";
 import { fateOf } from "./follow-nodes.ts";
 import { Matches, NONE } from "./matching.ts";
@@ -22,7 +22,7 @@ export interface Namesakes {
 
 export type FieldAlignment = (name: string) => Promise<Namesakes>;
 
-async function fieldsIn({ before, after }: Pair, { rules }: Guidance): Promise<Both<readonly Field[]>> {
+async function fieldsOfBoth({ before, after }: Pair, { rules }: Guidance): Promise<Both<readonly Field[]>> {
   const earlier = (await before.document.fields?.(rules)) ?? [];
   const later = await after.document.fields?.(rules).catch((error) => {
     const isMismatch = error instanceof LocusError && error.code === "wrapper-mismatch";
@@ -32,14 +32,14 @@ async function fieldsIn({ before, after }: Pair, { rules }: Guidance): Promise<B
 }
 
 export const buildFieldAlignment = async (pair: Pair, out: ByteSink): Promise<NodeSummary> =>
-  alignTrees(both(await fieldsIn(pair, {}), fieldTree), out);
+  alignTrees(both(await fieldsOfBoth(pair, {}), fieldTree), out);
 
 /**
  * A field goes by its name. Where several values share one, each goes with the thing that it describes, such as an
  * offer. A wrapper gives each name once, so only a page's metadata is ever aligned.
  */
 export async function fieldAlignmentOf(pair: Pair, guidance: Guidance): Promise<FieldAlignment> {
-  const fields = await fieldsIn(pair, guidance);
+  const fields = await fieldsOfBoth(pair, guidance);
   const addressed = both(fields, addressedFields);
   const named = both(fields, (list) => groupBy(list.keys(), (node) => list[node].name));
   const trees = both(fields, fieldTree);
@@ -60,11 +60,15 @@ export async function fieldAlignmentOf(pair: Pair, guidance: Guidance): Promise<
     return matches;
   }
 
+  // A diff asks for each name twice: for what became of its values, and for which are new.
+  const known = new Map<string, Namesakes>();
   return async (name) => {
-    const nodes: Both<number[]> = [named[BEFORE].get(name) ?? [], named[AFTER].get(name) ?? []];
-    return {
+    const nodes = both(named, (groups) => groups.get(name) ?? []);
+    const namesakes = known.get(name) ?? {
       values: both(nodes, (own, side) => own.map((node) => addressed[side][node])),
       matches: await match(nodes),
     };
+    known.set(name, namesakes);
+    return namesakes;
   };
 }

@@ -21,8 +21,10 @@ function targetOf(part: Part): string | undefined {
 }
 
 async function nodeOf(pair: Pair, part: Part): Promise<Whereabouts | undefined> {
-  const [path, trees] = [targetOf(part), await treesOf(pair)];
-  const selected = path === undefined ? undefined : trees?.[0].select({ path });
+  const path = targetOf(part);
+  if (path === undefined) return undefined;
+  const trees = await treesOf(pair);
+  const selected = trees?.[0].select({ path });
   if (!trees || !selected || !("nodes" in selected)) return undefined;
   return followNode(trees, await treeAlignmentOf(pair), selected.nodes[0]);
 }

@@ -34,8 +34,9 @@ export function doubtOtherLinks(grids: Both<Grid>, { rows, columns }: GridAlignm
   const others = linked.filter(([a, b]) => ours[a] !== theirs[b]);
   // Links that are all new hold a session.
   if (others.length === linked.length) return;
+  const fields = pairsOf(columns);
   const isReworded = (pair: Both<number>) =>
-    pairsOf(columns).some(([a, b]) => {
+    fields.some(([a, b]) => {
       const texts = [earlier.text(pair[BEFORE], a), later.text(pair[AFTER], b)];
       return texts[BEFORE] !== texts[AFTER] && texts.every(isWording);
     });

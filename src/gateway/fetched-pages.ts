@@ -7,7 +7,7 @@ import { yieldOf } from "../formats/html/yields.ts";
 import type { MarkupTree } from "../formats/markup/tree.ts";
 import { reader as xml } from "../formats/xml/reader.ts";
 import { bufferSource } from "../model/bytes.ts";
-import type { FetchedPage, Plan } from "../model/extraction.ts";
+import type { Fetched, FetchedPage } from "../model/extraction.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Reader } from "../model/reader.ts";
 import { inputInMemory } from "./memory-input.ts";
@@ -19,16 +19,10 @@ async function parse(reader: Reader, { url, html }: FetchedPage, limits: Limits)
   return new Page(tree.nodes, url);
 }
 
-export interface Fetched {
-  readonly page: FetchedPage;
-  readonly plan: Plan;
-  readonly earlier?: string;
-}
-
 export type Finds = readonly { readonly page: FetchedPage; readonly known: Example["fields"] }[];
 
-export const readFetched = async ({ page, plan, earlier }: Fetched, limits: Limits) =>
-  yieldOf(await parse(html, page, limits), page, plan, earlier);
+export const readFetched = async (given: Fetched, limits: Limits) =>
+  yieldOf(await parse(html, given.page, limits), given);
 
 export async function learnFromFinds(finds: Finds, limits: Limits) {
   const examples: Example[] = [];

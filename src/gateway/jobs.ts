@@ -1,11 +1,11 @@
 import { fileSource } from "../cache/open-files.ts";
 import { detectFormat } from "../formats/detect.ts";
-import type { Wrapper } from "../model/extraction.ts";
+import type { Fetched, Wrapper } from "../model/extraction.ts";
 import type { Pace } from "../model/pace.ts";
 import { answer } from "./answer.ts";
 import type { Compared, DiffQuestion, Selector } from "./change-lists.ts";
 import type { DocumentRef } from "./document-ref.ts";
-import type { Fetched, Finds } from "./fetched-pages.ts";
+import type { Finds } from "./fetched-pages.ts";
 import type { Library } from "./library.ts";
 import type { AnswerHead, Question } from "./question.ts";
 import { Findings } from "./selecting.ts";

@@ -80,6 +80,15 @@ export interface FetchedPage {
   readonly html: Uint8Array;
 }
 
+/** A page that a crawl is to read. */
+export interface Fetched {
+  readonly page: FetchedPage;
+  readonly plan: Plan;
+  /** The `items` of the page before it in a list. */
+  readonly earlier?: string;
+  readonly isStart?: boolean;
+}
+
 /** Each value of a record, with the path of its node. */
 export type Extracted = readonly (readonly [name: string, value: string | number, target?: string])[];
 
@@ -96,7 +105,7 @@ export interface Yield {
   readonly items?: string;
   readonly links: readonly string[];
   readonly next?: string;
-  /** It has a button for the next page, which no crawl can press. */
+  /** It is a start, and has a button for the next page, which no crawl can press. */
   readonly turnsByScript?: boolean;
   readonly canonical?: string;
 }

@@ -43,11 +43,13 @@ async function printOf({ visit, target }: Sequel, question: Question, followed: 
   const bare = { ...question, base: "", pinnedBase: "@", uri: "", signing: undefined, named: false };
   const { content, cites } = await visit.site.gateway.read(target.version, bare, { signal: visit.signal });
   const unplaced = followed && (question.options.shape ?? "values") === "values";
+  function essenceOf(written: string): string {
+    const text = cites ? (followed ? withoutTargets : withoutPins)(written) : written;
+    return unplaced ? text.replace(LEADING_URI, "") : text;
+  }
   const hash = createHash("sha256");
   for await (const piece of Buffer.isBuffer(content) ? [content] : content) {
-    let text = Buffer.from(piece).toString("latin1");
-    if (cites) text = (followed ? withoutTargets : withoutPins)(text);
-    hash.update(unplaced ? text.replace(LEADING_URI, "") : text);
+    hash.update(cites || unplaced ? essenceOf(Buffer.from(piece).toString("latin1")) : piece);
   }
   return hash.digest("hex");
 }

@@ -1,4 +1,4 @@
-import type { Extracted, FetchedPage, Field, Plan, Yield } from "../../model/extraction.ts";
+import type { Extracted, Fetched, Field, Plan, Yield } from "../../model/extraction.ts";
 import type { NodeId } from "../../model/tree.ts";
 import { ROOT } from "../markup/nodes.ts";
 import { linksOf } from "./links.ts";
@@ -90,8 +90,7 @@ function take(page: Page, plan: Plan, earlier?: string): Taken {
   return typeof found === "string" ? { records: [], unmatched: true } : { records: [recordOf(found)] };
 }
 
-/** `earlier` is the `items` of the page before it in a list. */
-export function yieldOf(page: Page, { url }: FetchedPage, plan: Plan, earlier?: string): Yield {
+export function yieldOf(page: Page, { page: { url }, plan, earlier, isStart }: Fetched): Yield {
   const isWanted = plan.pages === undefined || new RegExp(plan.pages).test(url);
   return {
     incomplete: 0,
@@ -99,7 +98,7 @@ export function yieldOf(page: Page, { url }: FetchedPage, plan: Plan, earlier?: 
     ...(isWanted ? take(page, plan, earlier) : { records: [] }),
     links: linksOf(page, plan),
     next: plan.next && nextOf(page, plan.next),
-    turnsByScript: plan.next && turnsByScript(page, plan.next),
+    turnsByScript: isStart && plan.next && turnsByScript(page, plan.next),
     canonical: page.canonical,
   };
 }

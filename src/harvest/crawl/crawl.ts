@@ -38,8 +38,7 @@ export async function crawl(journal: Journal, visitor: Visitor, around: Surround
       const place = { site: entry.site, order: orderOf(entry, page.turn), input: inputOf(entry) };
       journal.keep({ ...file, ...place, records, canonical, evidence });
       journal.count({ incomplete, unmatched: Number(unmatched) });
-      const isStuck = entry.depth === 0 && page.turn === 0 && !entries.some(({ turn }) => turn);
-      if (isStuck && page.yielded.turnsByScript)
+      if (page.yielded.turnsByScript && !entries.some(({ turn }) => turn))
         journal.warn(`the next page of ${page.url} is behind a script or a form; use a scenario to reach it`);
     }
     for (const found of entries) {

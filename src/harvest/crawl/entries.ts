@@ -16,9 +16,8 @@ export interface Entry {
   readonly input?: number;
   /** How many redirects led to it. */
   readonly hops?: number;
-  /** The URLs that they went through, and how often this one is among them. */
+  /** The URLs that they went through. */
   readonly via?: readonly string[];
-  readonly again?: number;
   /** For a later page of a list: the first one's URL, its own position from 0, and the XPath of the items. */
   readonly head?: string;
   readonly turn?: number;
@@ -41,8 +40,12 @@ export function cleaned(link: string): string | undefined {
   return url.href;
 }
 
-/** The same for all the ways of writing one address. */
-export function keyOf({ url, kind, input, again }: Entry): string {
+export const returnsTo = (url: string, via: readonly string[] = []): number =>
+  via.filter((earlier) => earlier === url).length;
+
+/** The same for all the ways of writing one address. Each time that redirects lead back to it is another visit. */
+export function keyOf({ url, kind, input, via }: Entry): string {
+  const again = returnsTo(url, via);
   const [path, search = ""] = url.split(/\?(.*)/s);
   return digestOf(`${kind === "robots"} ${input} ${path} ${search.split("&").sort()}${again ? ` ${again}` : ""}`);
 }

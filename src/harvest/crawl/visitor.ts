@@ -8,7 +8,7 @@ import type { Job } from "../jobs/spec.ts";
 import { play, StepFailure } from "../scenarios/player.ts";
 import { openedBy } from "../scenarios/steps.ts";
 import { Cookies } from "./cookies.ts";
-import { cleaned, type Entry, siteOf } from "./entries.ts";
+import { cleaned, type Entry, returnsTo, siteOf } from "./entries.ts";
 import { Fetcher, isHtml } from "./fetcher.ts";
 import type { Hosts } from "./hosts.ts";
 import { Passing } from "./refusals.ts";
@@ -140,12 +140,11 @@ export class Visitor {
 
   private redirected(entry: Entry, location: string, isStart: boolean): Entry[] {
     const [url, via, hops] = [cleaned(location), [...(entry.via ?? []), entry.url], (entry.hops ?? 0) + 1];
-    const again = via.filter((earlier) => earlier === url).length;
-    if (!url || hops > MOST_REDIRECTS || again > MOST_RETURNS)
+    if (!url || hops > MOST_REDIRECTS || returnsTo(url, via) > MOST_RETURNS)
       throw new LocusError("not-found", "its redirects lead nowhere");
     // A start says where its site is, even if that has moved.
     const site = isStart ? siteOf(url) : entry.site;
-    return this.onSite({ ...entry, site }, [url], { ...entry, url, site, hops, via, again });
+    return this.onSite({ ...entry, site }, [url], { ...entry, url, site, hops, via });
   }
 
   private async readSitemap(entry: Entry, html: Buffer): Promise<Finding> {
@@ -158,7 +157,8 @@ export class Visitor {
 
   private async read(entry: Entry, page: FetchedPage, turn: number, earlier?: string): Promise<Required<Finding>> {
     const plan = entry.input === undefined ? this.plan : { ...this.plan, next: undefined };
-    const yielded = await only(this.around.gateway.workshop.background.run("readFetched", { page, plan, earlier }));
+    const given = { page, plan, earlier, isStart: entry.depth === 0 && turn === 0 };
+    const yielded = await only(this.around.gateway.workshop.background.run("readFetched", given));
     const { links, next, items } = yielded;
     const sequel = { head: entry.head ?? entry.url, turn: turn + 1, items };
     const entries = [

@@ -6,7 +6,7 @@ import { ACCESS_LEVELS } from "../../model/resource.ts";
 import { isObject, parsed } from "../../registry/registration.ts";
 import { randomName } from "../../registry/rows.ts";
 import { isLearned, type StoredWrapper } from "../../registry/wrappers.ts";
-import { stepsOfRecording } from "../scenarios/recorder.ts";
+import { RECORDING, stepsOfRecording } from "../scenarios/recorder.ts";
 import { SCENARIO } from "../scenarios/steps.ts";
 import { checked, FIELD_NAME, ID, oneOrMore, PATTERN, ruleOf, ruleWith, SELECTOR } from "../selectors.ts";
 import { nextRun } from "./schedule.ts";
@@ -70,17 +70,16 @@ const JOB = z.strictObject({
 
 export type Job = z.output<typeof JOB>;
 
-const RECORDING = z.looseObject({ title: z.string(), steps: z.array(z.looseObject({ type: z.string() })) });
 const RECORDED = z.strictObject({
   ...SCENARIO.shape,
-  recording: RECORDING.partial({ title: true }),
+  recording: RECORDING,
   steps: z.array(SCENARIO.shape.steps.element).optional(),
 });
 
 /** A job as it is sent, before its recording has become steps. */
 export const jobSchema = JOB.extend({
   id: ID.optional(),
-  scenario: z.union([SCENARIO, RECORDED, RECORDING]).optional(),
+  scenario: z.union([SCENARIO, RECORDED, RECORDING.extend({ title: z.string() })]).optional(),
 });
 
 /** A recording becomes steps, so that it can be edited. Steps given with it are added at its end. */

@@ -12,7 +12,8 @@ const RECORDED = z.looseObject({
   selectors: z.array(z.union([z.string(), z.array(z.string())])).optional(),
 });
 
-const RECORDING = z.object({ recording: z.looseObject({ steps: z.array(RECORDED) }) });
+export const RECORDING = z.looseObject({ steps: z.array(RECORDED) });
+const GIVEN = z.object({ recording: RECORDING });
 
 const WITHOUT_EFFECT = ["setViewport", "emulateNetworkConditions", "keyUp", "close"];
 const VERBS = new Map(
@@ -33,7 +34,7 @@ function selectorOf({ selectors = [] }: z.output<typeof RECORDED>): string | und
 
 /** The steps of an export from Chrome DevTools' Recorder. */
 export function stepsOfRecording(recording: unknown): Step[] {
-  return parsed(RECORDING, { recording }).recording.steps.flatMap((step, at): Step[] => {
+  return parsed(GIVEN, { recording }).recording.steps.flatMap((step, at): Step[] => {
     const { type, url, value = "", key = "" } = step;
     const refuse = (why: string) => new LocusError("bad-request", `step ${at + 1} of the recording (${type}) ${why}`);
     if (WITHOUT_EFFECT.includes(type) || MODIFIERS.includes(key)) return [];
