@@ -10,15 +10,14 @@ import type { EarlyIndex } from "../intake.ts";
 import { newestMatch } from "./globs.ts";
 import { GrowingFile } from "./growing-file.ts";
 import type { Reading } from "./kinds/kind.ts";
-import { openWriterOf } from "./open-writers.ts";
+import { OPEN_QUIET_MS, openWriterOf } from "./open-writers.ts";
 import { realPath, requireAllowed } from "./roots.ts";
 import { databaseHeader, isWhole, sideMark, storeDatabase } from "./sqlite-file.ts";
 import { copyOf, markOf, presentMark, requireUnchanged, StillChanging } from "./steady-copy.ts";
 
-/** How long a file must have been left alone to count as saved: as a rule, when it is empty, and when it is still open. */
+/** How long a file must have been left alone to count as saved: as a rule, and when it is empty. */
 const QUIET_MS = 50;
 const EMPTY_QUIET_MS = 500;
-const OPEN_QUIET_MS = 2000;
 const PATIENCE_MS = 2500;
 const RETRY_MS = 15;
 /** Some editors remove a file and then put the new one in its place. */
@@ -66,6 +65,8 @@ export class LocalFile {
   private readonly startedAt = performance.now();
   /** The file has been seen to differ from the current version within that version's length. */
   private isRewritten = false;
+  /** Since when no writer of the file has been seen. */
+  private aloneSince?: number;
   /** When this source first saw each mark, for files whose clock is not ours. */
   private readonly firstSeen = new Map<string, number>();
 
@@ -103,7 +104,7 @@ export class LocalFile {
       const real = realPath(path);
       const header = stats.isFile() ? await databaseHeader(file) : undefined;
       const present = markOf(stats) + (header ? sideMark(real) : "");
-      if (present === mark || (present + UNFINISHED === mark && openWriterOf(real))) return undefined;
+      if (present === mark || (present + UNFINISHED === mark && (await openWriterOf(real)))) return undefined;
       requireAllowed(real, root, this.options.state);
       if (statSync(real).ino !== stats.ino) throw new StillChanging();
       if (!stats.isFile())
@@ -135,12 +136,13 @@ export class LocalFile {
     const end = await growing.wholeLines();
     if (end === undefined) return undefined;
     const isWhole = end === stats.size;
-    const writer = age >= OPEN_QUIET_MS && isWhole ? undefined : openWriterOf(real);
+    const writer = age >= OPEN_QUIET_MS && isWhole ? undefined : await openWriterOf(real);
     const waited = performance.now() - (writer?.seenAt ?? this.startedAt);
+    if (writer) this.aloneSince = undefined;
     // A writer that does not append may be saving the file anew, and starts with the same lines if it has only added some.
     const mayExtend = writer
       ? writer.appends || Math.max(waited, age) >= OPEN_QUIET_MS
-      : isWhole || waited >= GROWING_MS;
+      : await this.growsUnseen(file, stats, isWhole);
     const mayReplace = writer?.appends || (!current && age < OPEN_QUIET_MS && waited >= OPEN_QUIET_MS);
     let blob: NewBlob;
     if (current && mayExtend && (await this.startsWithCurrent(growing))) blob = await growing.extend(current, end);
@@ -148,6 +150,14 @@ export class LocalFile {
     else return undefined;
     if (age < FINE_CLOCK_MS || isCoarselyRecent(stats, age)) return { blob };
     return { blob, mark: markOf(stats) + (isWhole ? "" : UNFINISHED) };
+  }
+
+  /** Whether a file with no writer in sight may be taken as far as `stats` go. Its writer may only just have closed it. */
+  private async growsUnseen(file: FileHandle, stats: Stats, isWhole: boolean): Promise<boolean> {
+    if (this.aloneSince !== undefined) return isWhole || performance.now() - this.aloneSince >= GROWING_MS;
+    this.aloneSince = performance.now();
+    await requireUnchanged(file, stats);
+    return isWhole;
   }
 
   private async startsWithCurrent(growing: GrowingFile): Promise<boolean> {
@@ -186,7 +196,7 @@ export class LocalFile {
     const age = Date.now() - Math.min(stats.ctimeMs, this.firstSeen.get(mark) ?? Infinity);
     if (age >= OPEN_QUIET_MS) return age;
     if (age < QUIET_MS) await sleep(QUIET_MS - age);
-    if ((stats.size === 0 && age < EMPTY_QUIET_MS) || openWriterOf(real)) throw new StillChanging();
+    if ((stats.size === 0 && age < EMPTY_QUIET_MS) || (await openWriterOf(real))) throw new StillChanging();
     await requireUnchanged(file, stats);
     return age;
   }

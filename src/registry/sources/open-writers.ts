@@ -1,7 +1,9 @@
 import { constants, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { LRUCache } from "lru-cache";
+import { pacer } from "../../model/pace.ts";
 
-const MOST_SEARCH_MS = 20;
+/** A file that has been left alone for this long counts as saved, although it is still open. */
+export const OPEN_QUIET_MS = 2000;
 const MOST_WRITERS = 1000;
 
 export interface OpenWriter {
@@ -32,25 +34,28 @@ function writerAt(real: string, pid: string, fd: string): OpenWriter | undefined
   return { pid, fd, appends: (flags & constants.O_APPEND) !== 0, seenAt: performance.now() };
 }
 
-function search(real: string): OpenWriter | undefined {
-  const deadline = performance.now() + MOST_SEARCH_MS;
+/** Yields for each process and each of its files, so that a search of many can pause. */
+function* candidates(real: string): Generator<OpenWriter | undefined> {
   const processes = orNothing(() => readdirSync("/proc"))?.filter((name) => /^\d+$/.test(name)) ?? [];
   // Whatever is saving a file has most likely started late.
   for (const pid of processes.sort((a, b) => Number(b) - Number(a))) {
-    if (performance.now() > deadline) break;
-    for (const fd of orNothing(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
-      const writer = writerAt(real, pid, fd);
-      if (writer) return writer;
-    }
+    yield undefined;
+    for (const fd of orNothing(() => readdirSync(`/proc/${pid}/fd`)) ?? []) yield writerAt(real, pid, fd);
   }
+}
+
+/** It ends early only once the file has changed again or counts as saved. */
+async function search(real: string): Promise<OpenWriter | undefined> {
+  const deadline = performance.now() + OPEN_QUIET_MS;
+  for await (const writer of pacer()(candidates(real))) if (writer || performance.now() > deadline) return writer;
   return undefined;
 }
 
 /** A process that is seen to have this real path open for writing. Only Linux tells, and only of our own user's. */
-export function openWriterOf(real: string): OpenWriter | undefined {
+export async function openWriterOf(real: string): Promise<OpenWriter | undefined> {
   const known = writers.get(real);
   if (known && writerAt(real, known.pid, known.fd)?.appends === known.appends) return known;
-  const found = search(real);
+  const found = await search(real);
   writers.set(real, found);
   return found;
 }

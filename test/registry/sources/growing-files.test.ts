@@ -1,4 +1,6 @@
+import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -160,15 +162,29 @@ onLinux("serves a log that never rests, from its registration on and after it is
   }
 });
 
-onLinux("waits for a file that is being saved anew, though it starts as before", async () => {
-  const server = await serving({ content: rows(1, 3) });
+async function expectWholeSave(server, lastLine, pauseMs) {
+  fs.writeFileSync(server.path, rows(1, 3));
+  await server.get("/log/A1");
   const writer = server.openWriter("w");
   writer.write(rows(1, 4));
   const reading = server.values("/log/A:A");
-  await sleep(300);
-  writer.write(row(5));
+  await sleep(pauseMs);
+  writer.write(lastLine);
   writer.close();
   expect(await reading).toEqual(["1", "2", "3", "4", "5"]);
+}
+
+onLinux.for([row(5), row(5).trim()])("waits for a file that is being saved anew, up to %j", async (lastLine) => {
+  await expectWholeSave(await serving(), lastLine, 300);
+});
+
+onLinux("finds that file's writer behind thousands of open files, at whatever moment it ends", async () => {
+  const holding = `for (let i = 0; i < 900; i++) fs.openSync(process.execPath); console.log(); process.stdin.resume()`;
+  const holders = Array.from({ length: 8 }, () => spawn(process.execPath, ["-e", holding]));
+  onTestFinished(() => holders.map((holder) => holder.kill()));
+  await Promise.all(holders.map((holder) => once(holder.stdout, "data")));
+  const server = await serving();
+  for (const pauseMs of [10, 30, 60, 250]) await expectWholeSave(server, row(5), pauseMs);
 });
 
 test("does not cut UTF-16 at a byte that looks like a line break", async () => {
