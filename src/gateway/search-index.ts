@@ -22,7 +22,7 @@ export class SearchIndex {
 
   open(): Promise<Searches> {
     this.opening ??= Promise.all([import("./searches.ts"), this.openStore()]).then(
-      ([{ Searches }, store]) => new Searches(this.gateway, store, this.options.onError),
+      ([{ Searches }, store]) => new Searches(this.gateway, store, this.options),
       (error) => {
         this.opening = undefined;
         throw error;
@@ -34,7 +34,7 @@ export class SearchIndex {
   async tidy(): Promise<void> {
     const { database } = this.gateway.registry;
     const revision = await database.revision();
-    if (revision === this.sweptRevision) return;
+    if (revision === this.sweptRevision && !(await this.opening)?.isUnswept) return;
     const exists = this.options.inPostgres
       ? await (await import("../search/postgres.ts")).hasSearchTables(database.read)
       : [SEARCH_FORMAT, ...OLD_FORMATS].some((format) => existsSync(this.fileOf(format)));

@@ -1,17 +1,16 @@
-import { LRUCache } from "lru-cache";
-import { asLocusError, LocusError } from "../model/errors.ts";
-import { KeyedMutex } from "../model/keyed-mutex.ts";
-import { limitExceeded } from "../model/limits.ts";
-import { isWithdrawn, type Resource, type Version } from "../model/resource.ts";
+import { pacer } from "../model/pace.ts";
+import { isWithdrawn, type Resource } from "../model/resource.ts";
 import { settlesWithin } from "../model/settles-within.ts";
+import { restingFileOf } from "../registry/sources/resting-files.ts";
 import { findMatches, labelsOf } from "../search/matches.ts";
 import type { IndexedVersion, SearchStore } from "../search/store.ts";
-import { bestSnippet, termsOf } from "../search/words.ts";
+import { bestSnippet, type Term, termsOf } from "../search/words.ts";
 import type { Gateway } from "./gateway.ts";
+import { type IndexerOptions, SearchIndexer, type Subject } from "./search-indexer.ts";
+import { IndexedNames } from "./search-names.ts";
 
-/** Small files are indexed in a line of their own, so that they never wait for a large one. */
-const SMALL_FILE_BYTES = 1 << 20;
-const RETRY_MS = 60_000;
+/** However short the wait for the index, the files that a page's hits are in get this long to become versions. */
+const HITS_MS = 2000;
 
 export interface SearchQuery {
   readonly words: string;
@@ -23,132 +22,119 @@ export interface SearchQuery {
   readonly waitMs: number;
 }
 
-const nameOf = ({ resource, id }: Pick<Version, "resource" | "id">) => `${resource}@${id}`;
+/** A resource, and what the index holds of it. */
+interface Covered extends Subject {
+  readonly entry?: IndexedVersion;
+  /** Its text is missing or may be out of date, and is still to be expected. */
+  isPending: boolean;
+}
 
 /** Searches current versions. Each is indexed when a search first covers it, so that reading never pays for it. */
 export class Searches {
-  private readonly lines = new KeyedMutex();
-  private readonly preparing = new Map<string, Promise<void>>();
-  /** By version, or by id where there is none. */
-  private readonly failures = new LRUCache<string, string>({ max: 10_000, ttl: RETRY_MS });
-  private readonly closing = new AbortController();
+  private readonly indexer: SearchIndexer;
 
   constructor(
     private readonly gateway: Gateway,
     private readonly store: SearchStore,
-    private readonly onError: (error: unknown) => void,
-  ) {}
+    options: IndexerOptions,
+  ) {
+    this.indexer = new SearchIndexer(gateway, store, options);
+  }
 
-  async find({ words, limit, offset, waitMs, ...query }: SearchQuery) {
+  async find({ words, limit, offset, waitMs, resources }: SearchQuery) {
     const terms = termsOf(words);
-    let [resources, indexed] = await Promise.all([query.resources(), this.indexed()]);
-    const entryOf = ({ current }: Resource) => current && indexed.get(nameOf(current));
-    const failureOf = ({ id, current }: Resource) => this.failures.get(current ? nameOf(current) : id);
-    const lacks = (resource: Resource) => !this.isWhole(entryOf(resource)) && failureOf(resource) === undefined;
-    const awaited = new Set<string>();
-    for (const resource of resources) {
-      if (lacks(resource) || (await this.gateway.registry.isDue(resource))) awaited.add(resource.id);
+    const deadline = Date.now() + waitMs;
+    let all = await this.cover(await resources());
+    const awaited = new Map<string, Promise<unknown>>();
+    for await (const one of pacer()(all)) {
+      const { resource, file, isPending } = one;
+      if (!isPending && (file || !(await this.gateway.registry.isDue(resource)))) continue;
+      const prepared = this.indexer.prepare(one).then(() => awaited.delete(resource.id));
+      awaited.set(resource.id, prepared);
     }
     if (awaited.size > 0) {
-      const preparing = resources.filter(({ id }) => awaited.has(id));
-      await settlesWithin(
-        Promise.all(preparing.map((one) => this.prepare(one).then(() => awaited.delete(one.id)))),
-        waitMs,
-      );
-      [resources, indexed] = await Promise.all([query.resources(), this.indexed()]);
+      await settlesWithin(Promise.all(awaited.values()), waitMs);
+      // What is indexed from now on may be too late to be searched.
+      const late = new Set(awaited.keys());
+      all = await this.cover(await resources());
+      for (const one of all) one.isPending ||= late.has(one.resource.id);
     }
-    const pending = resources.filter((resource) => awaited.has(resource.id) || lacks(resource)).length;
-    const versions = new Map<number, Version>();
-    for (const resource of resources) {
-      const entry = entryOf(resource);
-      if (entry && resource.current && !isWithdrawn(resource)) versions.set(entry.number, resource.current);
-    }
-    const { total, matches } = await findMatches(this.store, terms, [...versions.keys()], limit, offset);
+    const { total, hits } = await this.page(all, terms, limit, offset, Math.max(deadline, Date.now() + HITS_MS));
     return {
       total,
-      pending,
-      hits: matches.map((match) => ({
-        version: versions.get(match.version) as Version,
-        path: match.path,
-        ...bestSnippet(match.text, match.shown, terms),
-        ...labelsOf(match),
-      })),
-      gaps: resources.flatMap((resource) => {
-        const detail = entryOf(resource)?.gap ?? failureOf(resource);
+      pending: all.filter(({ isPending }) => isPending).length,
+      hits,
+      gaps: all.flatMap(({ resource, entry }) => {
+        const detail = entry?.gap ?? this.indexer.failureOf(resource);
         return detail ? [{ id: resource.id, detail }] : [];
       }),
     };
   }
 
-  /** Removes the text of versions that are no longer current. */
+  /** Whether there may be something to sweep although the registry has not changed. */
+  get isUnswept(): boolean {
+    return this.indexer.hasAddedFiles;
+  }
+
+  /** Removes the text of versions that are no longer current, and of files that have changed. */
   async sweep(): Promise<void> {
+    this.indexer.hasAddedFiles = false;
     // In this order, a version that comes into service meanwhile is not taken for an old one.
     const indexed = await this.store.versions();
-    const { read } = this.gateway.registry.database;
-    const rows = await read.selectFrom("resources").select(["id", "current_version"]).execute();
-    const current = new Set(rows.map((row) => nameOf({ resource: row.id, id: row.current_version ?? "" })));
-    for (const { name, number } of indexed) if (!current.has(name)) await this.store.remove(number);
+    const all = await this.cover(await this.gateway.registry.listAll({ role: "admin" }));
+    const wanted = new Set(all.map(({ entry }) => entry?.number));
+    for (const { number } of indexed) if (!wanted.has(number)) await this.store.remove(number);
   }
 
   async close(): Promise<void> {
-    this.closing.abort();
-    await Promise.all(this.preparing.values());
+    await this.indexer.close();
     await this.store.close();
   }
 
-  private async indexed(): Promise<Map<string, IndexedVersion>> {
-    return new Map((await this.store.versions()).map((entry) => [entry.name, entry]));
-  }
-
-  private isWhole(entry: Pick<IndexedVersion, "done" | "cutAt"> | undefined): boolean {
-    return entry?.done === true && (entry.cutAt ?? Infinity) >= this.gateway.limits.searchValues;
-  }
-
-  /** Brings a resource's source and then its index up to date. It never rejects. */
-  private prepare({ id, source }: Resource): Promise<void> {
-    const { registry } = this.gateway;
-    const { signal } = this.closing;
-    let subject = id;
-    const inLine = <Result>(line: string, work: () => Promise<Result>) =>
-      this.lines.run(line, () => (signal.aborted ? Promise.reject(signal.reason) : work()));
-    const work = async () => {
-      const { current } = await inLine(source.kind, async () => registry.serve(await registry.require(id)));
-      subject = nameOf(current);
-      if (this.failures.has(subject) || this.isWhole((await this.store.versions(subject))[0])) return;
-      await inLine(current.size > SMALL_FILE_BYTES ? "large" : "small", () =>
-        this.gateway.mending(() => this.index(current)),
-      );
-    };
-    const running =
-      this.preparing.get(id) ??
-      work()
-        .catch((error) => {
-          if (!signal.aborted && !(error instanceof LocusError)) this.onError(error);
-          this.failures.set(subject, asLocusError(error).message);
-        })
-        .finally(() => this.preparing.delete(id));
-    this.preparing.set(id, running);
-    return running;
-  }
-
-  private async index(version: Version): Promise<void> {
-    const { limits } = this.gateway;
-    const most = Math.floor(limits.searchValues);
-    const number = await this.store.begin(nameOf(version));
-    const { signal } = this.closing;
-    const gathering = this.gateway.run(version, "entries", {}, signal);
-    let position = 0;
-    let gap: string | null = null;
-    for await (const gathered of gathering) {
-      if ("gap" in gathered) gap ??= gathered.gap;
-      else {
-        await this.store.add(number, position, gathered.entries.slice(0, most - position));
-        position += gathered.entries.length;
-      }
-      if (position <= most) continue;
-      const { message } = limitExceeded(limits, "searchValues", "the rest of the file");
-      return this.store.finish(number, message, limits.searchValues);
+  private async cover(resources: readonly Resource[], id?: string): Promise<Covered[]> {
+    const indexed = new IndexedNames(await this.store.versions(id));
+    const all: Covered[] = [];
+    for await (const resource of pacer()(resources)) {
+      const hasFailed = this.indexer.failureOf(resource) !== undefined;
+      const file = hasFailed ? undefined : restingFileOf(resource);
+      const entry = file ? indexed.ofFile(resource, file.mark) : await indexed.ofCurrent(resource);
+      all.push({ resource, file, entry, isPending: !hasFailed && !this.indexer.isWhole(entry) });
     }
-    await this.store.finish(number, gap, null);
+    return all;
+  }
+
+  /** A hit is pinned, so its file must have a version. `all` is brought up to date with those that this makes. */
+  private async page(all: Covered[], terms: readonly Term[], limit: number, offset: number, deadline: number) {
+    for (let isLate = false; ; ) {
+      const places = new Map<number, number>();
+      for (const [at, { resource, entry }] of all.entries())
+        if (entry && !isWithdrawn(resource)) places.set(entry.number, at);
+      const { total, matches } = await findMatches(this.store, terms, [...places.keys()], limit, offset);
+      const found = matches.map((match) => ({ match, at: places.get(match.version) as number }));
+      const unpinned = [...new Set(found.map(({ at }) => at))].filter((at) => all[at].file);
+      if (unpinned.length > 0 && !isLate) {
+        const taking = unpinned.map((at) => this.indexer.takeIn(all[at].resource.id, "hits"));
+        isLate = !(await settlesWithin(Promise.all(taking), deadline - Date.now()));
+        for (const at of unpinned) all[at] = await this.coverAgain(all[at].resource);
+        isLate ||= Date.now() > deadline;
+        // Where a file was not what had been indexed, the page is another.
+        if (found.some(({ match, at }) => all[at].entry?.number !== match.version || (all[at].file && !isLate)))
+          continue;
+      }
+      const hits = found.flatMap(({ match, at }) => {
+        const version = all[at].resource.current;
+        if (!version) all[at].isPending = true;
+        const shown = version && bestSnippet(match.text, match.shown, terms);
+        return version && shown ? [{ version, path: match.path, ...shown, ...labelsOf(match) }] : [];
+      });
+      return { total, hits };
+    }
+  }
+
+  /** One that has been removed, or may no longer be read by the same callers, is left out. */
+  private async coverAgain(before: Resource): Promise<Covered> {
+    const resource = await this.gateway.registry.find(before.id);
+    const isSame = resource?.access === before.access && resource.createdAt === before.createdAt;
+    return isSame ? (await this.cover([resource], resource.id))[0] : { resource: before, isPending: false };
   }
 }

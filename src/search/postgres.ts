@@ -47,6 +47,10 @@ const labelsIn = (name: string) => sql`case when ${sql.ref(`hit.${name}`)} ~ '^[
     where version = hit.version and position = hit.position - ${sql.ref(`hit.${name}`)}::bigint)
   else ${sql.ref(`hit.${name}`)} end`;
 
+/** Rows are locked in the order in which `begin` locks them. */
+const lockedOf = (versions: readonly number[]) =>
+  sql`select number from ${VERSIONS} where number = any(${versions}::bigint[]) order by name collate "C"`;
+
 /** Whether there is an index in any of these formats. */
 export async function hasSearchTables<Tables>(
   db: Kysely<Tables>,
@@ -93,36 +97,44 @@ export async function postgresSearch<Tables>(db: Kysely<Tables>): Promise<Search
     return rows[0];
   }
   return {
-    versions: async (name) =>
-      (await sql<IndexedVersion>`select * from ${VERSIONS} where ${name ? sql`name = ${name}` : sql`true`}`.execute(db))
-        .rows,
-    async begin(name) {
-      const { rows } = await sql<IndexedVersion>`insert into ${VERSIONS} (name) values (${name})
-        on conflict (name) do update set name = excluded.name returning number`.execute(db);
-      return rows[0].number;
+    async versions(id) {
+      const test = id ? sql`starts_with(name, ${`${id}@`}) or starts_with(name, ${`${id}#`})` : sql`true`;
+      return (await sql<IndexedVersion>`select * from ${VERSIONS} where ${test}`.execute(db)).rows;
     },
-    async add(version, position, entries) {
-      const rows = entries.map(([path, text, words, row, column, meaning, shown]) => [
-        path,
-        text,
-        vectorOf(words),
-        row,
-        column,
-        meaning && meaningVector(meaning),
-        meaning?.size,
-        shown,
-      ]);
+    async begin(names) {
+      // In one order, so that two replicas never wait for each other's rows.
+      const { rows } = await sql<IndexedVersion>`insert into ${VERSIONS} (name)
+        select name from unnest(${names}::text[]) as name order by name collate "C"
+        on conflict (name) do update set name = excluded.name returning number, name`.execute(db);
+      const numbers = new Map(rows.map(({ name, number }) => [name, number]));
+      return names.map((name) => numbers.get(name) as number);
+    },
+    async add(runs) {
+      const rows = runs.flatMap(({ version, position, entries }) =>
+        entries.map(([path, text, words, row, column, meaning, shown], i) => [
+          version,
+          position + i,
+          path,
+          text,
+          vectorOf(words),
+          row,
+          column,
+          meaning && meaningVector(meaning),
+          meaning?.size,
+          shown,
+        ]),
+      );
       await sql`insert into ${ENTRIES}
-        select number, ${position}::bigint + at - 1, entry->>0, entry->>1, (entry->>2)::tsvector,
-          entry->>3, entry->>4, (entry->>5)::tsvector, (entry->>6)::integer, entry->>7
-        from (select number from ${VERSIONS} where number = ${version} for key share) as version,
-          jsonb_array_elements(${JSON.stringify(rows)}::jsonb) with ordinality as given (entry, at)
+        select number, (entry->>1)::bigint as position, entry->>2, entry->>3, (entry->>4)::tsvector,
+          entry->>5, entry->>6, (entry->>7)::tsvector, (entry->>8)::integer, entry->>9
+        from (${lockedOf(runs.map(({ version }) => version))} for key share) as version
+          join jsonb_array_elements(${JSON.stringify(rows)}::jsonb) as entry on number = (entry->>0)::bigint
+        order by number, position
         on conflict do nothing`.execute(db);
     },
-    async finish(version, gap, cutAt) {
-      await sql`update ${VERSIONS} set done = true, gap = ${gap}, "cutAt" = ${cutAt} where number = ${version}`.execute(
-        db,
-      );
+    async finish(versions, gap, cutAt) {
+      await sql`update ${VERSIONS} set done = true, gap = ${gap}, "cutAt" = ${cutAt}
+        where number in (${lockedOf(versions)} for no key update)`.execute(db);
     },
     remove: (version) =>
       db.transaction().execute(async (removing) => {

@@ -1,6 +1,14 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { Sqlite } from "../model/sqlite.ts";
-import { type Entry, type IndexedVersion, type Match, type Matches, MOST_MATCHES, type SearchStore } from "./store.ts";
+import {
+  type Entry,
+  type IndexedVersion,
+  type Match,
+  type Matches,
+  MOST_MATCHES,
+  type Run,
+  type SearchStore,
+} from "./store.ts";
 import type { Term } from "./words.ts";
 
 const BUSY_MS = 30_000;
@@ -23,19 +31,29 @@ const textOf = (bytes: ArrayBuffer) => Buffer.from(bytes).toString();
 
 type Stored<Row, Texts extends keyof Row> = Omit<Row, Texts> & Record<Texts, ArrayBuffer>;
 
-/** A call into SQLite costs more than an insert, so a batch goes in as one JSON array for each table. */
-function addEntries(db: Sqlite, version: number, position: number, entries: readonly Entry[]): void {
-  const range = [idOf(version), idOf(version + 1)];
-  // Every process adds them in order, so those up to the last are there already.
-  const last = db.value<number>(
-    "select id & 0xffffffff from entries where id >= ? and id < ? order by id desc limit 1",
-    range,
+/** What a run has that the index lacks. Every process adds entries in order, so those up to the last are there already. */
+function freshIn(db: Sqlite, runs: readonly Run[]): Run[] {
+  const ends = db.all<{ at: number; last: number | null }>(
+    `select key as at, (select id & 0xffffffff from entries
+        where id >= number << 32 and id < (number + 1) << 32 order by id desc limit 1) as last
+      from json_each(?) cross join versions on number = value order by number`,
+    [JSON.stringify(runs.map(({ version }) => version))],
   );
-  const start = Math.max(position, (last ?? -1) + 1);
-  const fresh = entries.slice(start - position);
+  return ends.map(({ at, last }) => {
+    const { version, position, entries } = runs[at];
+    const start = Math.max(position, (last ?? -1) + 1);
+    return { version, position: start, entries: entries.slice(start - position) };
+  });
+}
+
+/** A statement costs more than an insert, so all the runs go in as one JSON object for each table, keyed by first id. */
+function addRuns(db: Sqlite, runs: readonly Run[]): void {
+  const fresh = freshIn(db, runs);
   function insert(into: string, values: string, pick: (entry: Entry) => unknown): void {
-    const select = `select ? + key, ${values} from json_each(?) where type != 'null'`;
-    db.run(`insert into ${into} ${select}`, [idOf(version, start), JSON.stringify(fresh.map(pick))]);
+    const members = fresh.map((run) => `"${idOf(run.version, run.position)}":${JSON.stringify(run.entries.map(pick))}`);
+    const rows = `select cast(run.key as integer) + one.key as id, one.value as value
+      from json_each(?) as run cross join json_each(run.value) as one where one.type != 'null'`;
+    db.run(`insert into ${into} select id, ${values} from (${rows})`, [`{${members.join()}}`]);
   }
   insert(
     "entries",
@@ -153,24 +171,26 @@ export function sqliteSearch(path: string): SearchStore {
   }
   const writing = <Result>(work: (db: Sqlite) => Result) => using((db) => db.transaction(() => work(db)));
   return {
-    versions: (name) =>
+    versions: (id) =>
       using((db) => {
         const select = `select number, name, done, cast(gap as blob) as gap, cutAt from versions`;
-        const rows = db.all<Stored<IndexedVersion, "gap">>(name ? `${select} where name = :name` : select, { name });
+        const own = `${select} where name between :id || '#' and :id || '$' or name between :id || '@' and :id || 'A'`;
+        const rows = db.all<Stored<IndexedVersion, "gap">>(id ? own : select, { id });
         return rows.map((row) => ({ ...row, done: Boolean(row.done), gap: row.gap && textOf(row.gap) }));
       }),
-    begin: (name) =>
+    begin: (names) =>
       writing((db) => {
-        db.run("insert or ignore into versions (name) values (?)", [name]);
-        return db.value("select number from versions where name = ?", [name]) as number;
+        const given = [JSON.stringify(names)];
+        db.run("insert or ignore into versions (name) select value from json_each(?)", given);
+        const select = "select number from json_each(?) cross join versions on name = value order by key";
+        return db.all<{ number: number }>(select, given).map(({ number }) => number);
       }),
-    add: (version, position, entries) =>
+    add: (runs) => writing((db) => addRuns(db, runs)),
+    finish: (versions, gap, cutAt) =>
       writing((db) => {
-        if (db.value("select 1 from versions where number = ?", [version])) addEntries(db, version, position, entries);
-      }),
-    finish: (version, gap, cutAt) =>
-      writing((db) => {
-        db.run("update versions set done = 1, gap = ?, cutAt = ? where number = ?", [gap, cutAt, version]);
+        const update =
+          "update versions set done = 1, gap = ?, cutAt = ? where number in (select value from json_each(?))";
+        db.run(update, [gap, cutAt, JSON.stringify(versions)]);
       }),
     async remove(version) {
       // In steps, so that other processes get their turn. Under no version's name, what is left is removed later.

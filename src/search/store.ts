@@ -36,13 +36,20 @@ export type Entry = readonly [
 /** One version in the index. */
 export interface IndexedVersion {
   readonly number: number;
-  /** `{id}@{version}`. */
+  /** `{id}@{version}`, or `{id}#…` for a file that was indexed before it had one. */
   readonly name: string;
   readonly done: boolean;
   /** Why some of it is left out. */
   readonly gap: string | null;
   /** The limit on values at which indexing stopped, if it did. */
   readonly cutAt: number | null;
+}
+
+/** Entries that follow one another in a version, from `position` on. */
+export interface Run {
+  readonly version: number;
+  readonly position: number;
+  readonly entries: readonly Entry[];
 }
 
 export interface Match {
@@ -65,13 +72,13 @@ export interface Matches {
  * index one version at once: they write the same entries at the same positions.
  */
 export interface SearchStore {
-  /** All, or the one of this name. */
-  versions(name?: string): Promise<IndexedVersion[]>;
-  /** The version's number, which is never used again. */
-  begin(name: string): Promise<number>;
-  /** Does nothing if the version has been removed. */
-  add(version: number, position: number, entries: readonly Entry[]): Promise<void>;
-  finish(version: number, gap: string | null, cutAt: number | null): Promise<void>;
+  /** All, or those of one resource. */
+  versions(id?: string): Promise<IndexedVersion[]>;
+  /** Each version's number, which is never used again. */
+  begin(names: readonly string[]): Promise<number[]>;
+  /** The runs are of different versions. That of a version that has been removed is left out. */
+  add(runs: readonly Run[]): Promise<void>;
+  finish(versions: readonly number[], gap: string | null, cutAt: number | null): Promise<void>;
   remove(version: number): Promise<void>;
   /** Entries that have every term, the shortest first. */
   find(terms: readonly Term[], versions: readonly number[], limit: number, offset: number): Promise<Matches>;

@@ -62,6 +62,7 @@ const LANES: { readonly [Name in TaskName]?: Lane | ((given: Given<Name>) => Lan
   tryPlan: "index",
   readSitemap: "index",
   entries: "background",
+  restingTexts: "background",
   survey: "background",
   readFetched: "background",
 };

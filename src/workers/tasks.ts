@@ -22,6 +22,7 @@ import type { ColumnSetting } from "../model/settings.ts";
 import type { Location } from "../model/storage.ts";
 import type { Fetched, Wrapper } from "../model/web/extraction.ts";
 import type { SqlRequest } from "../sql/request.ts";
+import type { RestingFiles } from "./resting-texts.ts";
 
 /** Smaller pieces cost more in messages between processes, and in system calls, than they save in memory. */
 const PIECE_LENGTH = 1 << 16;
@@ -120,6 +121,10 @@ export const TASKS = {
 
   async *entries({ documents, pace }: Working, { ref }: { ref: DocumentRef }) {
     yield* (await import("../engine/answers/search-entries.ts")).searchEntries(documents, ref, pace);
+  },
+
+  async *restingTexts({ documents, pace }: Working, given: RestingFiles) {
+    yield* (await import("./resting-texts.ts")).restingTexts(given, documents.limits, pace);
   },
 
   async *learn({ documents }: Working, lesson: Lesson) {

@@ -17,7 +17,7 @@ import { EntryMaker, type LabelledValue, treeValues } from "../../search/entries
 import { tableLabeller } from "../../search/labels.ts";
 import { PageCells } from "../../search/page-cells.ts";
 import type { Entry } from "../../search/store.ts";
-import type { DocumentCache } from "../documents/document-cache.ts";
+import type { Documents } from "../documents/derivation.ts";
 import type { DocumentRef } from "../documents/document-ref.ts";
 import { DocumentView } from "../select/document-view.ts";
 import { enterMember } from "../select/selection.ts";
@@ -145,7 +145,7 @@ async function* gather(view: DocumentView, gathering: Gathering): AsyncGenerator
 }
 
 /** All the text of a document and of the files inside it, always in the same order. */
-export async function* searchEntries(documents: DocumentCache, ref: DocumentRef, pace: Pace): AsyncGenerator<Gathered> {
+export async function* searchEntries(documents: Documents, ref: DocumentRef, pace: Pace): AsyncGenerator<Gathered> {
   let entries: Entry[] = [];
   let length = 0;
   const view = new DocumentView(documents, ref, await documents.open(ref), {});
