@@ -3,10 +3,9 @@ import { asLocusError, LocusError } from "../model/errors.ts";
 import { KeyedMutex } from "../model/keyed-mutex.ts";
 import { limitExceeded } from "../model/limits.ts";
 import type { Resource, Version } from "../model/resource.ts";
-import type { RestingFile } from "../registry/sources/resting-files.ts";
 import type { IndexedVersion, SearchStore } from "../search/store.ts";
 import type { Gateway } from "./gateway.ts";
-import { IndexedNames, textName, versionName } from "./search-names.ts";
+import { entriesOf, fileName, readerName, type Subject, versionName } from "./search-names.ts";
 
 /** Small files are indexed in a line of their own, so that they never wait for a large one. */
 const SMALL_FILE_BYTES = 1 << 20;
@@ -17,12 +16,6 @@ const BATCH = { files: 200, bytes: 256 << 10 };
 /** One worker gathers a batch while the last one is written. */
 const BATCH_LINES = 2;
 
-/** A resource, with its file if that has no version yet. */
-export interface Subject {
-  readonly resource: Resource;
-  readonly file?: RestingFile;
-}
-
 export interface IndexerOptions {
   readonly state: string;
   readonly onError: (error: unknown) => void;
@@ -31,8 +24,7 @@ export interface IndexerOptions {
 interface Batch {
   readonly subjects: Required<Subject>[];
   bytes: number;
-  /** The ids of those whose text is in the index. */
-  readonly done: Promise<Set<string>>;
+  readonly done: Promise<unknown>;
 }
 
 /** Brings the search index up to date with resources, in the background. */
@@ -40,7 +32,7 @@ export class SearchIndexer {
   /** Text has been added that no change of the registry would ever have swept. */
   hasAddedFiles = false;
   private readonly lines = new KeyedMutex();
-  private readonly preparing = new Map<string, Promise<void>>();
+  private readonly preparing = new Map<string, Promise<unknown>>();
   /** By version, or by id where there is none. */
   private readonly failures = new LRUCache<string, string>({ max: 10_000, ttl: RETRY_MS });
   private readonly closing = new AbortController();
@@ -62,16 +54,21 @@ export class SearchIndexer {
     return entry?.done === true && (entry.cutAt ?? Infinity) >= this.gateway.limits.searchValues;
   }
 
-  /** A small file that has no version is indexed where it lies. Any other is taken in first. It never rejects. */
-  prepare({ resource, file }: Subject): Promise<void> {
-    const { id, source } = resource;
-    const work = async () => {
-      const isInPlace = file && file.size <= IN_PLACE_BYTES && (await this.inBatch({ resource, file })).has(id);
-      if (!isInPlace) await this.takeIn(id, source.kind);
-    };
-    const running = this.preparing.get(id) ?? work().finally(() => this.preparing.delete(id));
-    this.preparing.set(id, running);
+  /**
+   * A small file that has no version is indexed where it lies, in a batch whose promise it shares. Any other resource is
+   * taken in first. It never rejects.
+   */
+  prepare({ resource, file }: Subject): Promise<unknown> {
+    const running =
+      this.preparing.get(resource.id) ??
+      (file && file.size <= IN_PLACE_BYTES ? this.inBatch({ resource, file }) : this.asVersion(resource));
+    this.preparing.set(resource.id, running);
     return running;
+  }
+
+  /** Whether the work that `prepare` gave for a resource has yet to get through it. */
+  isPreparing(id: string, work: Promise<unknown> | undefined): boolean {
+    return work !== undefined && this.preparing.get(id) === work;
   }
 
   /** Brings a resource's source and then its index up to date, behind the others of a `line`. It never rejects. */
@@ -82,8 +79,8 @@ export class SearchIndexer {
       const resource = await this.inLine(line, async () => registry.serve(await registry.require(id)));
       const { current } = resource;
       subject = versionName(current);
-      const indexed = new IndexedNames(await this.store.versions(id));
-      if (this.failures.has(subject) || this.isWhole(await indexed.ofCurrent(resource))) return;
+      const [entry] = await entriesOf(this.store, [{ resource }]);
+      if (this.failures.has(subject) || this.isWhole(entry)) return;
       await this.inLine(current.size > SMALL_FILE_BYTES ? "large" : "small", () =>
         this.gateway.mending(() => this.index(current)),
       );
@@ -95,7 +92,7 @@ export class SearchIndexer {
 
   async close(): Promise<void> {
     this.closing.abort();
-    await Promise.all(this.preparing.values());
+    await Promise.all(new Set(this.preparing.values()));
     await this.lines.idle();
   }
 
@@ -108,7 +105,11 @@ export class SearchIndexer {
     return this.lines.run(line, () => (signal.aborted ? Promise.reject(signal.reason) : work()));
   }
 
-  private inBatch(subject: Required<Subject>): Promise<Set<string>> {
+  private asVersion({ id, source }: Resource): Promise<unknown> {
+    return this.takeIn(id, source.kind).finally(() => this.preparing.delete(id));
+  }
+
+  private inBatch(subject: Required<Subject>): Promise<unknown> {
     const batch = this.filling ?? this.newBatch();
     batch.bytes += subject.file.size;
     const isFull = batch.subjects.push(subject) >= BATCH.files || batch.bytes >= BATCH.bytes;
@@ -124,7 +125,9 @@ export class SearchIndexer {
       return this.indexInPlace(subjects, indexed);
     })
       .catch((error) => this.report(error))
-      .then(() => indexed);
+      .then(() =>
+        Promise.all(subjects.flatMap(({ resource }) => (indexed.has(resource.id) ? [] : this.asVersion(resource)))),
+      );
     return { subjects, bytes: 0, done };
   }
 
@@ -132,19 +135,26 @@ export class SearchIndexer {
     const files = subjects.map(({ resource: { format, settings }, file }) => ({ ...file, format, settings }));
     const given = { state: this.options.state, files };
     for await (const texts of this.gateway.stream("restingTexts", given, this.closing.signal)) {
-      const names = texts.map((text) => textName(subjects[text.at].resource, subjects[text.at].file.mark, text));
-      const numbers = await this.store.begin(names);
+      const numbers = await this.store.begin(
+        texts.map(({ at, format, revision }) => ({
+          name: fileName(subjects[at].resource, subjects[at].file.mark),
+          reader: readerName(format, revision),
+        })),
+      );
       this.hasAddedFiles = true;
       await this.store.add(texts.map(({ entries }, i) => ({ version: numbers[i], position: 0, entries })));
       await this.store.finish(numbers, null, null);
-      for (const { at } of texts) indexed.add(subjects[at].resource.id);
+      for (const { at } of texts) {
+        indexed.add(subjects[at].resource.id);
+        this.preparing.delete(subjects[at].resource.id);
+      }
     }
   }
 
   private async index(version: Version): Promise<void> {
     const { limits } = this.gateway;
     const most = Math.floor(limits.searchValues);
-    const [number] = await this.store.begin([versionName(version)]);
+    const [number] = await this.store.begin([{ name: versionName(version), reader: null }]);
     let position = 0;
     let gap: string | null = null;
     for await (const gathered of this.gateway.run(version, "entries", {}, this.closing.signal)) {

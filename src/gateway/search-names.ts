@@ -2,39 +2,42 @@
 import { formatNamed } from "../formats/list.ts";
 import { digestOf } from "../model/digest.ts";
 import type { Resource, Version } from "../model/resource.ts";
-import type { IndexedVersion } from "../search/store.ts";
+import type { RestingFile } from "../registry/sources/resting-files.ts";
+import type { IndexedVersion, SearchStore } from "../search/store.ts";
 
-export const versionName = ({ resource, id }: Pick<Version, "resource" | "id">): string => `${resource}@${id}`;
+/** A resource, with its file if that has no version yet. */
+export interface Subject {
+  readonly resource: Resource;
+  readonly file?: RestingFile;
+}
+
+export const versionName = ({ resource, id }: Version): string => `${resource}@${id}`;
 
 /** Stands for a resource's file at one mark, read by its present registration. */
-const fileName = ({ id, source, format, settings }: Resource, mark: string) =>
+export const fileName = ({ id, source, format, settings }: Resource, mark: string): string =>
   `${id}#${digestOf(JSON.stringify([mark, source, format, settings]))}`;
 
-/** The same, with the reader that gave its text. */
-export const textName = (resource: Resource, mark: string, by: { format: string; revision: number }): string =>
-  `${fileName(resource, mark)} ${by.format} ${by.revision}`;
+export const readerName = (format: string, revision: number): string => `${format} ${revision}`;
 
-/** All that the index holds at one moment. */
-export class IndexedNames {
-  private readonly entries = new Map<string, IndexedVersion>();
+function namesOf({ resource, file }: Subject): { own?: string; earlier?: string } {
+  const { current, mark, fault } = resource;
+  if (!current) return { own: file && fileName(resource, file.mark) };
+  const isOfFile = resource.source.kind === "path" && mark !== undefined && !fault;
+  return { own: versionName(current), earlier: isOfFile ? fileName(resource, mark) : undefined };
+}
 
-  constructor(all: readonly IndexedVersion[]) {
-    for (const entry of all) this.entries.set(entry.name.split(" ", 1)[0], entry);
+/** What the index holds of each. A file's text stands for the version that the file became, if today's reader gave it. */
+export async function entriesOf(store: SearchStore, subjects: readonly Subject[]) {
+  const names = subjects.map(namesOf);
+  const found = await store.versions(names.flatMap(({ own, earlier }) => [own ?? [], earlier ?? []].flat()));
+  const byName = new Map<string | undefined, IndexedVersion>(found.map((entry) => [entry.name, entry]));
+  const entries = names.map(({ own }) => byName.get(own));
+  for (const [at, { resource }] of subjects.entries()) {
+    const earlier = byName.get(names[at].earlier);
+    if (entries[at] || !earlier?.done || !resource.current) continue;
+    const { format } = resource.current;
+    if (earlier.reader === readerName(format, (await formatNamed(format).load()).reader.revision))
+      entries[at] = earlier;
   }
-
-  ofFile(resource: Resource, mark: string): IndexedVersion | undefined {
-    return this.entries.get(fileName(resource, mark));
-  }
-
-  /** A file's text stands for the version that the same file has become, if today's reader gave it. */
-  async ofCurrent(resource: Resource): Promise<IndexedVersion | undefined> {
-    const { current, mark, fault } = resource;
-    const own = current && this.entries.get(versionName(current));
-    if (own || !current || fault || mark === undefined) return own;
-    const entry = this.ofFile(resource, mark);
-    if (!entry?.done) return undefined;
-    const { format } = current;
-    const { revision } = (await formatNamed(format).load()).reader;
-    return entry.name === textName(resource, mark, { format, revision }) ? entry : undefined;
-  }
+  return entries;
 }

@@ -1,16 +1,18 @@
-import { pacer } from "../model/pace.ts";
-import { isWithdrawn, type Resource } from "../model/resource.ts";
+import { giveWay, pacer } from "../model/pace.ts";
+import { isWithdrawn, type Resource, type Version } from "../model/resource.ts";
 import { settlesWithin } from "../model/settles-within.ts";
 import { restingFileOf } from "../registry/sources/resting-files.ts";
-import { findMatches, labelsOf } from "../search/matches.ts";
+import { findMatches, type HitLabels, labelsOf } from "../search/matches.ts";
 import type { IndexedVersion, SearchStore } from "../search/store.ts";
 import { bestSnippet, type Term, termsOf } from "../search/words.ts";
 import type { Gateway } from "./gateway.ts";
-import { type IndexerOptions, SearchIndexer, type Subject } from "./search-indexer.ts";
-import { IndexedNames } from "./search-names.ts";
+import { type IndexerOptions, SearchIndexer } from "./search-indexer.ts";
+import { entriesOf, type Subject } from "./search-names.ts";
 
 /** However short the wait for the index, the files that a page's hits are in get this long to become versions. */
 const HITS_MS = 2000;
+/** Looking at this many resources takes a millisecond or two. */
+const COVERED_AT_ONCE = 200;
 
 export interface SearchQuery {
   readonly words: string;
@@ -20,6 +22,11 @@ export interface SearchQuery {
   readonly offset: number;
   /** How long to wait for versions that are not yet indexed. */
   readonly waitMs: number;
+}
+
+interface Hit extends HitLabels, ReturnType<typeof bestSnippet> {
+  readonly version: Version;
+  readonly path: string;
 }
 
 /** A resource, and what the index holds of it. */
@@ -48,22 +55,22 @@ export class Searches {
     const awaited = new Map<string, Promise<unknown>>();
     for await (const one of pacer()(all)) {
       const { resource, file, isPending } = one;
-      if (!isPending && (file || !(await this.gateway.registry.isDue(resource)))) continue;
-      const prepared = this.indexer.prepare(one).then(() => awaited.delete(resource.id));
-      awaited.set(resource.id, prepared);
+      if (isPending || (!file && (await this.gateway.registry.isDue(resource))))
+        awaited.set(resource.id, this.indexer.prepare(one));
     }
     if (awaited.size > 0) {
-      await settlesWithin(Promise.all(awaited.values()), waitMs);
-      // What is indexed from now on may be too late to be searched.
-      const late = new Set(awaited.keys());
+      await settlesWithin(Promise.all(new Set(awaited.values())), waitMs);
+      // What ends from now on may be too late for this search.
+      for (const [id, work] of awaited) if (!this.indexer.isPreparing(id, work)) awaited.delete(id);
       all = await this.cover(await resources());
-      for (const one of all) one.isPending ||= late.has(one.resource.id);
+      for (const one of all) one.isPending ||= awaited.has(one.resource.id);
     }
-    const { total, hits } = await this.page(all, terms, limit, offset, Math.max(deadline, Date.now() + HITS_MS));
+    const hitsBy = Math.max(deadline, Date.now() + HITS_MS);
+    let page: { total: number; hits: Hit[] } | undefined;
+    while (!page) page = await this.page(all, terms, limit, offset, hitsBy);
     return {
-      total,
+      ...page,
       pending: all.filter(({ isPending }) => isPending).length,
-      hits,
       gaps: all.flatMap(({ resource, entry }) => {
         const detail = entry?.gap ?? this.indexer.failureOf(resource);
         return detail ? [{ id: resource.id, detail }] : [];
@@ -91,50 +98,49 @@ export class Searches {
     await this.store.close();
   }
 
-  private async cover(resources: readonly Resource[], id?: string): Promise<Covered[]> {
-    const indexed = new IndexedNames(await this.store.versions(id));
+  private async cover(resources: readonly Resource[]): Promise<Covered[]> {
+    const hasFailed = (resource: Resource) => this.indexer.failureOf(resource) !== undefined;
     const all: Covered[] = [];
-    for await (const resource of pacer()(resources)) {
-      const hasFailed = this.indexer.failureOf(resource) !== undefined;
-      const file = hasFailed ? undefined : restingFileOf(resource);
-      const entry = file ? indexed.ofFile(resource, file.mark) : await indexed.ofCurrent(resource);
-      all.push({ resource, file, entry, isPending: !hasFailed && !this.indexer.isWhole(entry) });
+    while (all.length < resources.length) {
+      if (all.length > 0) await giveWay();
+      const subjects = resources
+        .slice(all.length, all.length + COVERED_AT_ONCE)
+        .map((resource) => ({ resource, file: hasFailed(resource) ? undefined : restingFileOf(resource) }));
+      for (const [at, entry] of (await entriesOf(this.store, subjects)).entries()) {
+        const { resource, file } = subjects[at];
+        all.push({ resource, file, entry, isPending: !hasFailed(resource) && !this.indexer.isWhole(entry) });
+      }
     }
     return all;
   }
 
-  /** A hit is pinned, so its file must have a version. `all` is brought up to date with those that this makes. */
+  /**
+   * A hit is pinned, so its file must become a version. One that has not by the deadline is left out, and pending.
+   * Undefined if a file turned out not to be what had been indexed.
+   */
   private async page(all: Covered[], terms: readonly Term[], limit: number, offset: number, deadline: number) {
-    for (let isLate = false; ; ) {
-      const places = new Map<number, number>();
-      for (const [at, { resource, entry }] of all.entries())
-        if (entry && !isWithdrawn(resource)) places.set(entry.number, at);
-      const { total, matches } = await findMatches(this.store, terms, [...places.keys()], limit, offset);
-      const found = matches.map((match) => ({ match, at: places.get(match.version) as number }));
-      const unpinned = [...new Set(found.map(({ at }) => at))].filter((at) => all[at].file);
-      if (unpinned.length > 0 && !isLate) {
-        const taking = unpinned.map((at) => this.indexer.takeIn(all[at].resource.id, "hits"));
-        isLate = !(await settlesWithin(Promise.all(taking), deadline - Date.now()));
-        for (const at of unpinned) all[at] = await this.coverAgain(all[at].resource);
-        isLate ||= Date.now() > deadline;
-        // Where a file was not what had been indexed, the page is another.
-        if (found.some(({ match, at }) => all[at].entry?.number !== match.version || (all[at].file && !isLate)))
-          continue;
-      }
-      const hits = found.flatMap(({ match, at }) => {
-        const version = all[at].resource.current;
-        if (!version) all[at].isPending = true;
-        const shown = version && bestSnippet(match.text, match.shown, terms);
-        return version && shown ? [{ version, path: match.path, ...shown, ...labelsOf(match) }] : [];
-      });
-      return { total, hits };
+    const byNumber = new Map<number, Covered>();
+    for (const one of all) if (one.entry && !isWithdrawn(one.resource)) byNumber.set(one.entry.number, one);
+    const { total, matches } = await findMatches(this.store, terms, [...byNumber.keys()], limit, offset);
+    const hits: Hit[] = [];
+    for (const match of matches) {
+      const one = byNumber.get(match.version) as Covered;
+      if (one.file && Date.now() < deadline) await this.takeIn(one, deadline);
+      if (one.entry?.number !== match.version) return undefined;
+      const version = one.resource.current;
+      if (version)
+        hits.push({ version, path: match.path, ...bestSnippet(match.text, match.shown, terms), ...labelsOf(match) });
+      else one.isPending = true;
     }
+    return { total, hits };
   }
 
-  /** One that has been removed, or may no longer be read by the same callers, is left out. */
-  private async coverAgain(before: Resource): Promise<Covered> {
-    const resource = await this.gateway.registry.find(before.id);
-    const isSame = resource?.access === before.access && resource.createdAt === before.createdAt;
-    return isSame ? (await this.cover([resource], resource.id))[0] : { resource: before, isPending: false };
+  private async takeIn(one: Covered, deadline: number): Promise<void> {
+    const { id, access, createdAt } = one.resource;
+    if (!(await settlesWithin(this.indexer.takeIn(id, "hits"), deadline - Date.now()))) return;
+    const resource = await this.gateway.registry.find(id);
+    // The caller's right to it was checked for the resource as it was.
+    const isSame = resource?.access === access && resource.createdAt === createdAt;
+    Object.assign(one, isSame ? (await this.cover([resource]))[0] : { entry: undefined, isPending: true });
   }
 }

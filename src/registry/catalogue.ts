@@ -1,11 +1,13 @@
 // The list of resources, as each caller may see it.
 import { sql } from "#kysely";
-import type { Grant } from "../model/resource.ts";
+import { giveWay } from "../model/pace.ts";
+import type { Grant, Resource } from "../model/resource.ts";
 import type { Database, Queries } from "./database/database.ts";
 import { folded } from "./database/filter-words.ts";
 import { withVersions } from "./database/rows.ts";
 
 const MOST_WORDS = 20;
+const PAGE_RESOURCES = 100;
 
 export interface ListFilter {
   /** Beside the public resources, those that this covers. */
@@ -54,6 +56,18 @@ export async function listResources({ read: db }: Database, { limit, offset, ...
   const { total } = await query.select((row) => row.fn.countAll().as("total")).executeTakeFirstOrThrow();
   const rows = await query.selectAll().orderBy("id").limit(limit).offset(offset).execute();
   return { total: Number(total), resources: await withVersions(db, rows) };
+}
+
+/** All that pass the filter, by id. Other requests get their turn between pages. */
+export async function allResources({ read: db }: Database, filter: ListFilter): Promise<Resource[]> {
+  const query = filtered(db, filter).selectAll().orderBy("id").limit(PAGE_RESOURCES);
+  const all: Resource[] = [];
+  for (;;) {
+    const rows = await query.where("id", ">", all.at(-1)?.id ?? "").execute();
+    all.push(...(await withVersions(db, rows)));
+    if (rows.length < PAGE_RESOURCES) return all;
+    await giveWay();
+  }
 }
 
 /** The folders directly inside one, each with the number of resources in and below it that pass the filter. */

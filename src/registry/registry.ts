@@ -13,7 +13,7 @@ import { Removals } from "./access/removals.ts";
 import { Sessions } from "./access/sessions.ts";
 import { Tokens } from "./access/tokens.ts";
 import { BlobKeeper } from "./blobs/blob-keeper.ts";
-import { type ListFilter, type ListQuery, listFolders, listResources } from "./catalogue.ts";
+import { allResources, type ListFilter, type ListQuery, listFolders, listResources } from "./catalogue.ts";
 import type { Database } from "./database/database.ts";
 import { RevisionCache } from "./database/revision-cache.ts";
 import { loadResource } from "./database/rows.ts";
@@ -34,8 +34,6 @@ import { Versions } from "./versions.ts";
 import { Wrappers } from "./wrappers.ts";
 
 export { type Precondition, unknownResource } from "./editor.ts";
-
-const LIST_PAGE = 500;
 
 export interface RegistryOptions extends IntakeOptions {
   readonly database: Database;
@@ -132,11 +130,8 @@ export class Registry {
   }
 
   /** Every resource that a caller with this grant may list. */
-  async listAll(grant?: Grant, words?: string, folder?: string): Promise<Resource[]> {
-    const all: Resource[] = [];
-    for (let offset = 0; all.length === offset; offset += LIST_PAGE)
-      all.push(...(await this.list({ grant, words, folder, limit: LIST_PAGE, offset })).resources);
-    return all;
+  listAll(grant?: Grant, words?: string, folder?: string): Promise<Resource[]> {
+    return allResources(this.database, { grant, words, folder });
   }
 
   /** Whether the source must be looked at before the resource's current version may be served. */

@@ -2,20 +2,21 @@
 // nobody has asked for them. No version is stored.
 import { accessSync, constants, statSync } from "node:fs";
 import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Findings, SurveyedFile } from "../model/edition.ts";
 import { LocusError, systemCodeOf } from "../model/errors.ts";
 import { type Limits, limitExceeded } from "../model/limits.ts";
 import type { Resource } from "../model/resource.ts";
 import type { Database, Queries } from "./database/database.ts";
 import { RevisionCache } from "./database/revision-cache.ts";
-import { canonicalJson, loadResource, saveResource } from "./database/rows.ts";
+import { loadResource, loadResources, saveResource } from "./database/rows.ts";
 import { faultOf } from "./freshness.ts";
 import { unreadable } from "./sources/local-file.ts";
 import { realPath, requireAllowed } from "./sources/roots.ts";
 import { presentMark } from "./sources/steady-copy.ts";
 
-/** Each write makes every process forget what it has cached, so findings are stored together. */
-const BATCH = { files: 200, ms: 1000 };
+/** Each write makes every process forget what it has cached, so findings are stored together, in a few milliseconds. */
+const BATCH = { files: 100, changes: 25, ms: 1000 };
 
 export interface SurveyOptions {
   readonly state: string;
@@ -29,8 +30,8 @@ export interface SurveyOptions {
 
 interface Outcome {
   readonly resource: Resource;
-  /** Left out if there is nothing to learn. */
-  readonly findings?: Findings;
+  /** The same with what was found. Left out if nothing was new. */
+  readonly found?: Resource;
 }
 
 const failureOf = (error: unknown): Findings => ({ failure: faultOf(error) });
@@ -42,19 +43,29 @@ function withFindings(resource: Resource, { title, failure }: Findings): Resourc
   return { ...resource, title, locked, fault, mark: undefined };
 }
 
-/** Findings are dropped if the resource has been read or changed meanwhile. */
-async function store(db: Queries, { resource, findings }: Outcome): Promise<Resource | undefined> {
-  const stored = await loadResource(db, resource.id);
-  if (!stored) return undefined;
+function outcomeOf(resource: Resource, findings: Findings | undefined): Outcome {
+  const found = findings && withFindings(resource, findings);
+  return { resource, found: isDeepStrictEqual(found, resource) ? undefined : found };
+}
+
+/** Gives the resources as they then are. Findings are dropped if a resource has been read or changed meanwhile. */
+async function store(db: Queries, outcomes: readonly Outcome[]): Promise<Resource[]> {
+  const stored = await loadResources(
+    db,
+    outcomes.map(({ resource }) => resource.id),
+  );
+  if (stored.size === 0) return [];
   await db
     .insertInto("surveyed_files")
-    .values({ resource: resource.id })
+    .values([...stored.keys()].map((resource) => ({ resource })))
     .onConflict((conflict) => conflict.doNothing())
     .execute();
-  if (!findings || canonicalJson(stored) !== canonicalJson(resource)) return stored;
-  const found = withFindings(stored, findings);
-  await saveResource(db, found);
-  return found;
+  for (const { resource, found } of outcomes) {
+    if (!found || !isDeepStrictEqual(stored.get(resource.id), resource)) continue;
+    await saveResource(db, found);
+    stored.set(found.id, found);
+  }
+  return outcomes.flatMap(({ resource }) => stored.get(resource.id) ?? []);
 }
 
 export class Survey {
@@ -81,8 +92,9 @@ export class Survey {
       await this.options.pause(at / due.length);
       this.marks.set(id, mark);
       const resource = await loadResource(this.database.read, id);
-      if (resource) outcomes.push({ resource, findings: await this.lookAt(resource, mark) });
-      if (outcomes.length < BATCH.files && performance.now() - storedAt < BATCH.ms) continue;
+      if (resource) outcomes.push(outcomeOf(resource, await this.lookAt(resource, mark)));
+      const isFull = outcomes.length >= BATCH.files || outcomes.filter(({ found }) => found).length >= BATCH.changes;
+      if (!isFull && performance.now() - storedAt < BATCH.ms) continue;
       await this.storeAll(outcomes);
       outcomes = [];
       storedAt = performance.now();
@@ -128,10 +140,7 @@ export class Survey {
 
   private async storeAll(outcomes: readonly Outcome[]): Promise<void> {
     if (outcomes.length === 0) return;
-    const stored: (Resource | undefined)[] = [];
-    await this.database.write(async (db) => {
-      for (const outcome of outcomes) stored.push(await store(db, outcome));
-    });
-    for (const resource of stored) if (resource?.fault || resource?.locked) this.options.onFailing(resource);
+    const stored = await this.database.write((db) => store(db, outcomes));
+    for (const resource of stored) if (resource.fault || resource.locked) this.options.onFailing(resource);
   }
 }

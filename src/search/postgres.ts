@@ -70,7 +70,7 @@ export async function postgresSearch<Tables>(db: Kysely<Tables>): Promise<Search
     }
     if (await hasSearchTables(creating, [SEARCH_FORMAT])) return;
     await sql`create table ${VERSIONS} (number bigint generated always as identity primary key, name text not null unique,
-        done boolean not null default false, gap text, "cutAt" bigint);
+        reader text, done boolean not null default false, gap text, "cutAt" bigint);
       create table ${ENTRIES} (version bigint not null, position bigint not null, path text not null, text text not null,
         words tsvector not null, row_labels text, column_labels text, meaning tsvector, size integer, shown text,
         primary key (version, position));
@@ -97,17 +97,18 @@ export async function postgresSearch<Tables>(db: Kysely<Tables>): Promise<Search
     return rows[0];
   }
   return {
-    async versions(id) {
-      const test = id ? sql`starts_with(name, ${`${id}@`}) or starts_with(name, ${`${id}#`})` : sql`true`;
+    async versions(names) {
+      const test = names ? sql`name = any(${names}::text[])` : sql`true`;
       return (await sql<IndexedVersion>`select * from ${VERSIONS} where ${test}`.execute(db)).rows;
     },
-    async begin(names) {
+    async begin(versions) {
       // In one order, so that two replicas never wait for each other's rows.
-      const { rows } = await sql<IndexedVersion>`insert into ${VERSIONS} (name)
-        select name from unnest(${names}::text[]) as name order by name collate "C"
+      const { rows } = await sql<IndexedVersion>`insert into ${VERSIONS} (name, reader)
+        select * from json_to_recordset(${JSON.stringify(versions)}::json) as given (name text, reader text)
+        order by name collate "C"
         on conflict (name) do update set name = excluded.name returning number, name`.execute(db);
       const numbers = new Map(rows.map(({ name, number }) => [name, number]));
-      return names.map((name) => numbers.get(name) as number);
+      return versions.map(({ name }) => numbers.get(name) as number);
     },
     async add(runs) {
       const rows = runs.flatMap(({ version, position, entries }) =>

@@ -17,7 +17,8 @@ const REMOVED_AT_ONCE = 20_000;
 // An entry's id is its version's number and then 32 bits of position, so that a version is one range of rows.
 const TABLES = `
   create table if not exists versions (
-    number integer primary key autoincrement, name text not null unique, done integer not null default 0, gap text, cutAt integer);
+    number integer primary key autoincrement, name text not null unique, reader text,
+    done integer not null default 0, gap text, cutAt integer);
   create table if not exists entries (id integer primary key, path text not null, text text not null,
     row_labels, column_labels, size integer, shown text);
   create virtual table if not exists words using fts5(text, content='', contentless_delete=1, tokenize='ascii');
@@ -30,6 +31,8 @@ const idOf = (version: number, position = 0) => (BigInt(version) << 32n) + BigIn
 const textOf = (bytes: ArrayBuffer) => Buffer.from(bytes).toString();
 
 type Stored<Row, Texts extends keyof Row> = Omit<Row, Texts> & Record<Texts, ArrayBuffer>;
+
+type StoredVersion = Stored<IndexedVersion, "gap">;
 
 /** What a run has that the index lacks. Every process adds entries in order, so those up to the last are there already. */
 function freshIn(db: Sqlite, runs: readonly Run[]): Run[] {
@@ -171,18 +174,20 @@ export function sqliteSearch(path: string): SearchStore {
   }
   const writing = <Result>(work: (db: Sqlite) => Result) => using((db) => db.transaction(() => work(db)));
   return {
-    versions: (id) =>
+    versions: (names) =>
       using((db) => {
-        const select = `select number, name, done, cast(gap as blob) as gap, cutAt from versions`;
-        const own = `${select} where name between :id || '#' and :id || '$' or name between :id || '@' and :id || 'A'`;
-        const rows = db.all<Stored<IndexedVersion, "gap">>(id ? own : select, { id });
+        const select = `select number, name, reader, done, cast(gap as blob) as gap, cutAt from versions`;
+        const rows = names
+          ? db.all<StoredVersion>(`${select} where name in (select value from json_each(?))`, [JSON.stringify(names)])
+          : db.all<StoredVersion>(select);
         return rows.map((row) => ({ ...row, done: Boolean(row.done), gap: row.gap && textOf(row.gap) }));
       }),
-    begin: (names) =>
+    begin: (versions) =>
       writing((db) => {
-        const given = [JSON.stringify(names)];
-        db.run("insert or ignore into versions (name) select value from json_each(?)", given);
-        const select = "select number from json_each(?) cross join versions on name = value order by key";
+        const given = [JSON.stringify(versions)];
+        const insert = "insert or ignore into versions (name, reader) select value ->> 'name', value ->> 'reader'";
+        db.run(`${insert} from json_each(?)`, given);
+        const select = "select number from json_each(?) cross join versions on name = value ->> 'name' order by key";
         return db.all<{ number: number }>(select, given).map(({ number }) => number);
       }),
     add: (runs) => writing((db) => addRuns(db, runs)),

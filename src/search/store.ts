@@ -1,7 +1,7 @@
 import type { Term } from "./words.ts";
 
 /** It is in the names of the file and the tables. Raise it when words, labels, paths or columns change: all is indexed anew. */
-export const SEARCH_FORMAT = 3;
+export const SEARCH_FORMAT = 4;
 
 /** Their indexes are deleted, since they hold the text of files that may since have been removed. */
 export const OLD_FORMATS = Array.from({ length: SEARCH_FORMAT - 1 }, (_, i) => i + 1);
@@ -38,6 +38,8 @@ export interface IndexedVersion {
   readonly number: number;
   /** `{id}@{version}`, or `{id}#…` for a file that was indexed before it had one. */
   readonly name: string;
+  /** For such a file, the format that it was read as and the revision of that reader. */
+  readonly reader: string | null;
   readonly done: boolean;
   /** Why some of it is left out. */
   readonly gap: string | null;
@@ -72,10 +74,10 @@ export interface Matches {
  * index one version at once: they write the same entries at the same positions.
  */
 export interface SearchStore {
-  /** All, or those of one resource. */
-  versions(id?: string): Promise<IndexedVersion[]>;
+  /** All, or those of these names. */
+  versions(names?: readonly string[]): Promise<IndexedVersion[]>;
   /** Each version's number, which is never used again. */
-  begin(names: readonly string[]): Promise<number[]>;
+  begin(versions: readonly Pick<IndexedVersion, "name" | "reader">[]): Promise<number[]>;
   /** The runs are of different versions. That of a version that has been removed is left out. */
   add(runs: readonly Run[]): Promise<void>;
   finish(versions: readonly number[], gap: string | null, cutAt: number | null): Promise<void>;

@@ -21,7 +21,7 @@ test("a search index answers with text that is not UTF-8", async () => {
   await first.json("/-/search?q=espresso&wait=30");
   await first.stop();
   const spoil = `update entries set text = text || ' ' || ${STORED}`;
-  await new Sqlite(join(first.state, "search-3.sqlite")).exec(spoil).close();
+  await new Sqlite(join(first.state, "search-4.sqlite")).exec(spoil).close();
   const { hits } = await (await startServer({ state: first.state })).json("/-/search?q=espresso&wait=30");
   expect(hits).toMatchObject([{ snippet: expect.stringMatching(/^espresso a.*한$/s) }]);
 });

@@ -241,7 +241,7 @@ describe.for(["SQLite", "PostgreSQL"])("search on %s", (store) => {
     const config = { files: { "big.csv": numberedCsv(10_000) }, limits: { searchValues: 15_000 }, isolate: true };
     const server = await start(context, config);
     await server.get("/big/A1");
-    expect(existsSync(join(server.state, "search-3.sqlite"))).toBe(false);
+    expect(existsSync(join(server.state, "search-4.sqlite"))).toBe(false);
     const revision = await server.app.registry.database.revision();
     expect(await server.json("/-/search?q=word&wait=0")).toMatchObject({ pending: 1 });
     const first = await find(server, "word", "&limit=2");
@@ -266,7 +266,7 @@ it("builds a damaged index again, and reports a file that cannot be read", async
   const folder = scratchFolder({ "bad.xlsx": "PK\x03\x04 cut short" });
   const server = await startServer({ files: { "a.csv": "plum\n" }, roots: [folder] });
   await server.admin("POST", "/-/resources", { id: "bad", path: "bad.xlsx" });
-  writeFileSync(join(server.state, "search-3.sqlite"), "not a database, but long enough to be read as one".repeat(9));
+  writeFileSync(join(server.state, "search-4.sqlite"), "not a database, but long enough to be read as one".repeat(9));
   expect(await find(server, "plum")).toMatchObject({ total: 1, pending: 0, gaps: [{ id: "bad" }] });
 });
 

@@ -99,6 +99,11 @@ export async function withVersions(db: Queries, rows: readonly ResourceRow[]): P
   return rows.map((row) => resourceFrom(row, versions.get(row.current_version ?? "")));
 }
 
+export async function loadResources(db: Queries, ids: readonly string[]): Promise<Map<string, Resource>> {
+  const rows = await db.selectFrom("resources").selectAll().where("id", "in", ids).execute();
+  return new Map((await withVersions(db, rows)).map((resource) => [resource.id, resource]));
+}
+
 export async function loadResource(db: Queries, id: string): Promise<Resource | undefined> {
   const [resource] = await withVersions(
     db,
