@@ -6,9 +6,11 @@ import { type App, folderRulesOf, keepTidy } from "./app.ts";
 import { DEFAULT_RATE_LIMIT, isExposed, logsRequests } from "./config.ts";
 import { Dispatcher } from "./hooks/dispatcher.ts";
 import { LocusError, systemCodeOf } from "./model/errors.ts";
+import { giveWay, putConnectionsFirst, putFirst } from "./model/pace.ts";
 import { REQUEST_ID } from "./routes/edge/request-id.ts";
 import type { Onward } from "./routes/edge/response-cache.ts";
 import { Traffic } from "./routes/edge/traffic.ts";
+import { acceptsEvents } from "./routes/http/negotiation.ts";
 import { routerFor } from "./routes/router.ts";
 
 const DRAIN_MS = 20_000;
@@ -54,7 +56,14 @@ async function listenerFor(app: App, isDraining: () => boolean): Promise<Request
   const routed = getRequestListener(routerFor(app.site).fetch);
   const route: Onward = (request, response, id) => {
     request.headers[REQUEST_ID] = id;
-    void routed(request, response.setHeader(REQUEST_ID, id));
+    response.setHeader(REQUEST_ID, id);
+    // Watchers come in crowds and are in no hurry, so each is routed in a turn of its own.
+    if (acceptsEvents(request.headers.accept))
+      void giveWay().then(() => response.destroyed || routed(request, response));
+    else {
+      putFirst(response);
+      void routed(request, response);
+    }
   };
   const [sentBase, linkBase] = [app.config.basePath, app.site.basePath];
   return (request, response) => {
@@ -84,6 +93,7 @@ export async function listen(app: App): Promise<Server> {
     { requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: KEEP_ALIVE_MS },
     await listenerFor(app, () => draining),
   );
+  http.on("connection", putConnectionsFirst);
   http.setTimeout(limits.indexSeconds * 1000 + SILENCE_MARGIN_MS);
   await once(http.listen({ port, host, backlog: BACKLOG }), "listening").catch((error) =>
     Promise.reject(cannotListen(error, app.config)),

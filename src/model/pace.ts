@@ -9,6 +9,7 @@ export type Pace = <Batch>(batches: Iterable<Batch>) => AsyncIterable<Batch>;
 
 let newest = { headersSent: true };
 let newestAt = 0;
+let isAccepting = false;
 let lastTurn = Promise.resolve();
 
 /** Has long jobs wait a little for a request that has just come. It needs several turns of the event loop. */
@@ -17,9 +18,17 @@ export function putFirst(response: { readonly headersSent: boolean }): void {
   newestAt = performance.now();
 }
 
+/** The same for the connections behind one that has just come. Node accepts only one in each turn of the event loop. */
+export function putConnectionsFirst(): void {
+  isAccepting = true;
+}
+
 async function nextTurn(): Promise<void> {
-  await setImmediate();
   const since = performance.now();
+  do {
+    isAccepting = false;
+    await setImmediate();
+  } while (isAccepting && performance.now() - since < RIGHT_OF_WAY_MS);
   while (!newest.headersSent && performance.now() - Math.min(since, newestAt) < RIGHT_OF_WAY_MS) await sleep(1);
 }
 

@@ -21,9 +21,13 @@ function* cellValues({ table, area, prefix, paragraphs }: CellsPart, render: Ren
     spans.set(prefix + columnLetters(merge.left) + merge.top, extra);
   }
   for (const rows of table.rows(area, render)) {
-    const values: Value[] = [];
+    let values: Value[] = [];
     const targets = table.targets && targetsOf(table.targets, area, rows);
     for (const { number, cells } of rows) {
+      if (values.length >= BATCH_VALUES) {
+        yield values;
+        values = [];
+      }
       for (let i = 0; i < cells.length; i++) {
         const value = cells[i];
         if (value === undefined) continue;

@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { LocusError } from "../../model/errors.ts";
-import { putFirst } from "../../model/pace.ts";
 import { sendProblem } from "../http/replies.ts";
 import type { Site } from "../site.ts";
 import type { Clients } from "./client-address.ts";
@@ -52,7 +51,6 @@ export class Traffic {
     const quota = rateLimiter && !PROBE.test(url) ? rateLimiter.of(client, start) : undefined;
     const admitted = quota?.enter() ?? true;
     tally.active++;
-    putFirst(response);
     response.on("close", () => {
       const ms = performance.now() - start;
       const status = response.headersSent ? response.statusCode : CLIENT_LEFT;

@@ -74,9 +74,11 @@ export function wantedOutputs(format: string | undefined, accept: string | undef
   };
 }
 
+export const acceptsEvents = (accept = ""): boolean => /^\s*text\/event-stream\b/i.test(accept);
+
 /** Events hold JSON, so that format does not beat this `Accept`. */
 export const wantsEvents = (format: string | undefined, accept = ""): boolean =>
-  /^\s*text\/event-stream\b/i.test(accept) && (format ?? "json") === "json";
+  acceptsEvents(accept) && (format ?? "json") === "json";
 
 export function wantedCoding(acceptEncoding: string | undefined): Coding | undefined {
   if (!acceptEncoding) return undefined;

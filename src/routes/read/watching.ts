@@ -26,7 +26,6 @@ async function changeEvent(context: RequestContext, sight: Sight): Promise<strin
 /** Sends an event whenever the selection changes, as the HTML standard's section on server-sent events has it. */
 export async function sendEvents(context: RequestContext, reading: Reading): Promise<Response> {
   const { watches } = context.site.gateway;
-  await giveWay();
   const target = await resolveTarget(context, reading);
   if (context.query.has("history") || context.query.has("diff"))
     throw new LocusError("bad-parameter", "a history or a diff cannot be watched; watch the address itself");
