@@ -28,13 +28,13 @@ export async function smallReads(locus, short) {
   }
 
   await heard();
-  const idle = p99((await timesDuring(() => sleep(short ? 200 : 5000))).times);
+  const idle = p99((await timesDuring(() => sleep(short ? 200 : 10_000))).times);
   return async function during(load, work) {
     const { result, times } = await timesDuring(work);
     report(`p99 of small reads with ${load}`, {
       samples: [p99(times) / idle],
       atMost: short ? undefined : 3,
-      detail: `${p99(times).toFixed(1)} ms of ${times.length}, against ${idle.toFixed(1)} ms when idle`,
+      detail: `${p99(times).toFixed(1)} ms of ${times.length}, against ${idle.toFixed(1)} ms when idle; the slowest took ${Math.max(...times).toFixed(0)} ms`,
     });
     return result;
   };

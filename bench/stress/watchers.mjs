@@ -5,6 +5,9 @@ import { orderLine, ordersCsv } from "../inputs/csv.mjs";
 import { smallReads } from "./small-reads.mjs";
 import { together, upload } from "./traffic.mjs";
 
+/** One round lasts for only some hundred small reads, which are too few for a p99. */
+const ROUNDS = 8;
+
 const headers = { accept: "text/event-stream" };
 
 /** Leaving the loop ends the watch. */
@@ -28,25 +31,28 @@ export default async function watchers(short) {
       await upload(locus, "numbers.csv", numbers(0));
       const during = await smallReads(locus, short);
       async function watch(load, count, pathOf, edit) {
-        const connect = () => together(count, (at) => locus.send("GET", pathOf(at), { headers }));
-        const replies = await during(`${load} connecting`, connect);
-        const hear = () => Promise.all([edit(), ...replies.map(firstChange)]);
-        const { ms } = await during(`${load} and an edit`, () => timed(hear));
-        report(`from an edit until ${load} have heard`, { samples: [ms], unit: " ms" });
+        const heard = [];
+        await during(`${load}, who connect, hear an edit and leave`, async () => {
+          while (heard.length < (short ? 1 : ROUNDS)) {
+            const replies = await together(count, (at) => locus.send("GET", pathOf(at), { headers }));
+            heard.push((await timed(() => Promise.all([edit(heard.length + 1), ...replies.map(firstChange)]))).ms);
+          }
+        });
+        report(`from an edit until ${load} have heard`, { samples: heard, unit: " ms" });
       }
       await watch(
         "20 watchers of a table",
         20,
         () => "/large/A:Z",
-        () => upload(locus, "large.csv", table + orderLine(rows + 1)),
+        (round) => upload(locus, "large.csv", table + orderLine(rows + round)),
       );
       await watch(
         `${crowd} watchers of a cell each`,
         crowd,
         (at) => `/numbers/A${at + 1}`,
-        () => upload(locus, "numbers.csv", numbers(crowd)),
+        (round) => upload(locus, "numbers.csv", numbers(round * crowd)),
       );
     },
-    { settleMs: short ? 0 : undefined, args: ["--limit", "querySeconds=120", "--limit", `watchers=${crowd + 20}`] },
+    { settleMs: short ? 0 : undefined, args: ["--limit", "querySeconds=120", "--limit", `watchers=${2 * crowd}`] },
   );
 }
