@@ -4,6 +4,7 @@
 import { copyFile } from "node:fs/promises";
 import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { build } from "rolldown";
+import { Visitor } from "rolldown/utils";
 
 /** These come as many files, and a start or a first request needs them. */
 const BUNDLED_PACKAGES = ["@duckdb/node-api", "hono", "zod"];
@@ -22,6 +23,25 @@ const ownPlaces = (folder) => ({
     },
   },
 });
+
+/**
+ * On Node 20, `{ ...one, added }` makes a new hidden class each time, and takes 25 times as long as it does behind
+ * another member. Spreading null adds nothing to the object.
+ */
+const quickSpreads = {
+  name: "quick-spreads",
+  // Any earlier, and the bundler would take it out again.
+  generateBundle(_, chunks) {
+    for (const chunk of Object.values(chunks)) {
+      const { code } = chunk;
+      const cuts = [0];
+      const ObjectExpression = ({ properties: [first, second] }) =>
+        second && first.type === "SpreadElement" && cuts.push(first.start);
+      new Visitor({ ObjectExpression }).visit(this.parse(code));
+      chunk.code = cuts.map((cut, at) => code.slice(cut, cuts[at + 1])).join("...null, ");
+    }
+  },
+};
 
 /** Half of zod is its messages in other languages. */
 const englishOnly = {
@@ -48,7 +68,7 @@ for (const [file, modules] of Object.entries(PROGRAMS)) {
     input: `./${file}`,
     platform: "node",
     external: isExternal,
-    plugins: [ownPlaces(dir), englishOnly],
+    plugins: [ownPlaces(dir), englishOnly, quickSpreads],
     output: {
       dir,
       chunkFileNames: "[name]-[hash].js",

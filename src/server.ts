@@ -59,7 +59,7 @@ async function listenerFor(app: App, isDraining: () => boolean): Promise<Request
     response.setHeader(REQUEST_ID, id);
     // Watchers come in crowds and are in no hurry, so each is routed in a turn of its own.
     if (acceptsEvents(request.headers.accept))
-      void giveWay().then(() => response.destroyed || routed(request, response));
+      void giveWay().then(() => (response.destroyed ? undefined : routed(request, response)));
     else {
       putFirst(response);
       void routed(request, response);

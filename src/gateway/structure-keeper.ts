@@ -73,8 +73,7 @@ export class StructureKeeper implements VersionKeeper {
 
   /** Soon keeps whatever has been inferred for a version so far. */
   keep(version: Version): void {
-    const ref = this.refs.get(version)?.ref;
-    if (this.closed || (ref && this.marks.get(nameOf(version)) === this.markOf(ref))) return;
+    if (this.closed) return;
     this.due.set(nameOf(version), version);
     this.timer ??= setTimeout(() => this.flush(), GATHER_MS).unref();
   }
@@ -83,7 +82,11 @@ export class StructureKeeper implements VersionKeeper {
   flush(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    for (const [name, version] of this.due) this.turns.run(name, () => this.keepNow(version)).catch(this.onError);
+    for (const [name, version] of this.due) {
+      const ref = this.refs.get(version)?.ref;
+      if (!ref || this.marks.get(name) !== this.markOf(ref))
+        this.turns.run(name, () => this.keepNow(version)).catch(this.onError);
+    }
     this.due.clear();
     return this.turns.idle();
   }

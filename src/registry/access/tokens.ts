@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from "node:crypto";
+import { hash, randomBytes } from "node:crypto";
 import { LocusError } from "../../model/errors.ts";
 import type { Grant } from "../../model/resource.ts";
 import type { Database, Queries } from "../database/database.ts";
@@ -17,7 +17,7 @@ export interface Token extends Grant {
 export const newSecret = (): string => `locus_${randomBytes(32).toString("base64url")}`;
 
 /** A secret is 256 random bits, so a slow hash would add nothing. */
-export const hashOf = (secret: string): string => createHash("sha256").update(secret).digest("hex");
+export const hashOf = (secret: string): string => hash("sha256", secret);
 
 const tokenFrom = (row: Tables["tokens"]): Token => ({
   id: row.id,

@@ -1,4 +1,5 @@
 import { parseAccept } from "hono/utils/accept";
+import { LRUCache } from "lru-cache";
 import type { Coding } from "../../cache/answers.ts";
 import { CODINGS } from "../../cache/answers.ts";
 import { LocusError } from "../../model/errors.ts";
@@ -33,6 +34,9 @@ export interface Wanted {
   readonly named: boolean;
 }
 
+/** Clients send a few headers again and again, and ranking one costs a tenth of a read. */
+const rankings = new LRUCache<string, Wanted>({ max: 100, memoMethod: outputsFor });
+
 const ANYTHING: Wanted = { outputs: ["json"], named: false };
 
 /** Browsers, and libraries that pose as one, name HTML and XML out of habit. Where there is no page, they get JSON. */
@@ -57,6 +61,10 @@ export function wantedOutputs(format: string | undefined, accept: string | undef
     return { outputs: [name], named: true };
   }
   if (!accept?.trim() || accept === "*/*" || isBrowser(accept)) return ANYTHING;
+  return rankings.memo(accept);
+}
+
+function outputsFor(accept: string): Wanted {
   const preferences = preferencesIn(accept);
   const allowed = OUTPUT_NAMES.filter((name) => outputNamed(name).mediaTypes.length > 0)
     .map((name) => ({ name, ...rank(preferences, outputNamed(name).mediaTypes) }))
