@@ -60,7 +60,9 @@ export class BackgroundWriter implements FileWriter {
 
   write(fd: number, bytes: Uint8Array): void {
     const { words } = this.ring;
-    if (Atomics.load(words, READY) === 0) {
+    // A short piece is a file's last, so its builder would only wait for it.
+    if (Atomics.load(words, READY) === 0 || bytes.length < SLOT_BYTES) {
+      this.settle(fd);
       DIRECT_WRITER.write(fd, bytes);
       return;
     }

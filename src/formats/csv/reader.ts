@@ -49,20 +49,23 @@ function firstRows(text: ByteSource, offsets: readonly number[], strayQuotes: re
   return end > CHUNK_BYTES ? [] : splitRows(text.read(0, end), dialect, strays);
 }
 
-async function buildRows(input: Input, out: ByteSink, usual: string): Promise<Summary> {
-  const { text } = await openUtf8(input);
+/** How the rows are written, and where they start. */
+function sniff(text: ByteSource, input: Input, usual: string): Pick<Summary, "dialect" | "start"> {
   let sample = text.read(0, SAMPLE_BYTES).toString();
   if (text.size > SAMPLE_BYTES)
     sample = sample.slice(0, Math.max(sample.lastIndexOf("\n"), sample.lastIndexOf("\r")) + 1 || undefined);
   const declared = separatorLine(sample);
   const start = declared?.length ?? 0;
-  const dialect = sniffDialect(
-    sample.slice(start),
-    { delimiter: declared?.delimiter, ...input.recordedDialect, ...input.settings },
-    usual,
-  );
-  const rows = sliceOf(text, start);
+  const given = { delimiter: declared?.delimiter, ...input.recordedDialect, ...input.settings };
+  return { dialect: sniffDialect(sample.slice(start), given, usual), start };
+}
+
+async function buildRows(input: Input, out: ByteSink, usual: string): Promise<Summary> {
+  const { text } = await openUtf8(input);
   const earlier = await earlierText<Summary>(input, ROWS_PART);
+  const hasSameSample = earlier && earlier.size > SAMPLE_BYTES && !input.recordedDialect;
+  const { dialect, start } = hasSameSample ? earlier.summary : sniff(text, input, usual);
+  const rows = sliceOf(text, start);
   const isAlike = earlier?.summary.start === start && isDeepStrictEqual(earlier.summary.dialect, dialect);
   const from = earlier && isAlike ? resumption(rows, earlier) : undefined;
   const { offsets, ...index } = indexRows(rows, dialect, input, from);
