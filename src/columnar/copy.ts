@@ -51,10 +51,11 @@ export function openCopy({ bytes, summary }: Index<CopySummary>, key: string): C
 }
 
 /** Keeps what is written in memory while it is small, and then in a scratch file. */
-class Spool implements ByteSink {
+export class Spool implements ByteSink {
   size = 0;
   private pieces: Buffer[] = [];
   private file?: ScratchFile;
+  private whole?: ByteSource;
 
   write(bytes: Uint8Array): void {
     this.size += bytes.length;
@@ -64,8 +65,10 @@ class Spool implements ByteSink {
     for (const piece of this.pieces.splice(0)) this.file.write(piece);
   }
 
+  /** Nothing may be written after this. */
   written(): ByteSource {
-    return this.file ?? bufferSource(Buffer.concat(this.pieces.splice(0)));
+    this.whole ??= this.file ?? bufferSource(Buffer.concat(this.pieces.splice(0)));
+    return this.whole;
   }
 
   close(): void {
@@ -73,13 +76,19 @@ class Spool implements ByteSink {
   }
 }
 
+/** Adds a copy to a spool. What this gives opens it, once the spool has all its copies. */
+export async function copyIn(spool: Spool, relation: Relation): Promise<() => ColumnarCopy> {
+  const summary = await writeCopy(relation, spool);
+  return () => openCopy({ bytes: spool.written(), summary }, randomUUID());
+}
+
 /** A relation's own copy if it has one, and otherwise one for this use alone. The caller closes it. */
 export async function copyOf(relation: Relation): Promise<ColumnarCopy> {
   if (relation.copy) return relation.copy();
   const spool = new Spool();
   try {
-    const summary = await writeCopy(relation, spool);
-    return { ...openCopy({ bytes: spool.written(), summary }, randomUUID()), close: () => spool.close() };
+    const open = await copyIn(spool, relation);
+    return { ...open(), close: () => spool.close() };
   } catch (error) {
     spool.close();
     throw error;

@@ -1,6 +1,7 @@
 // A segment is a run of one column's rows, each as a code (Uint16) for an entry of a dictionary. That has mostly one entry
 // for each distinct cell, so that what a cell means is worked out once, and a small one serves many segments. It holds the
 // entries' numbers (Float64, if any has one), the end of each one's text (Uint32), their tags (Uint8), and their UTF-8.
+import { isAscii } from "node:buffer";
 import { type ByteSource, bufferSource, CHUNK_BYTES, sliceOf } from "../model/bytes.ts";
 import type { CopiedColumn, SegmentPlace } from "../model/columnar-copy.ts";
 import type { Cell } from "../model/table.ts";
@@ -110,6 +111,20 @@ export class Segment {
     if (tag <= NUMBER) return this.shown(tag, tag === NUMBER ? this.numbers[entry] : 0, "");
     const { ends } = this;
     return this.shown(tag, 0, this.text.toString("utf8", ends[entry - 1], ends[entry]));
+  }
+
+  /** Gives what `cell` does, for a caller that wants most entries. */
+  reader(): (entry: number) => Cell {
+    const isNumber = numberTags(this.column);
+    const { tags, numbers, ends, text } = this;
+    // Cutting a string costs much less than decoding each entry.
+    const ascii = isAscii(text) ? text.toString("latin1") : undefined;
+    return (entry) => {
+      const tag = tags[entry];
+      if (isNumber[tag]) return numbers[entry];
+      if (ascii === undefined || tag <= NUMBER) return this.cell(entry);
+      return this.shown(tag, 0, ascii.slice(ends[entry - 1], ends[entry]));
+    };
   }
 
   /** The cell of one of its rows, for which only a few bytes are read. */

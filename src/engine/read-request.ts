@@ -65,4 +65,6 @@ export interface Answer extends AnswerHead {
   readonly body: Body;
   /** For an answer that cites: a hash of what it says but for the pins, once its body has been read. */
   readonly fingerprint?: () => string;
+  /** Gives back the room that its body is written from, whether or not that has been read. */
+  readonly close?: () => void;
 }

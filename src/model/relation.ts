@@ -99,7 +99,7 @@ export const gridColumns = (width: number): Column[] =>
 
 export const namedColumns = (names: readonly string[]): Column[] => names.map((name) => ({ name }));
 
-export const columnNames = ({ columns }: Relation): string[] => columns.map(({ name }) => name);
+export const columnNames = ({ columns }: Pick<Relation, "columns">): string[] => columns.map(({ name }) => name);
 
 /** The row that a writer puts first. A grid has none. */
 export const headerOf = (relation: Relation): string[] | undefined =>

@@ -18,6 +18,7 @@ import {
 } from "apache-arrow";
 import { FieldCursor, gather } from "../columnar/cursor.ts";
 import type { Values } from "../columnar/fields.ts";
+import { areInOrder } from "../columnar/segment.ts";
 import type { TypedTable } from "../columnar/typed-fields.ts";
 import type { StoredType } from "../model/stored-types.ts";
 import { columnarWriter } from "./columnar-files.ts";
@@ -48,9 +49,12 @@ const lengthOf = (ends: Uint32Array, entry: number) => (entry === 0 ? 0 : ends[e
 function textsOf(text: Uint8Array, ends: Uint32Array, codes: Uint16Array) {
   const valueOffsets = new Int32Array(codes.length + 1);
   for (let row = 0; row < codes.length; row++) valueOffsets[row + 1] = valueOffsets[row] + lengthOf(ends, codes[row]);
-  const data = new Uint8Array(valueOffsets[codes.length]);
-  for (let row = codes.length - 1, to = data.length; row >= 0; row--)
-    for (let from = ends[codes[row]]; to > valueOffsets[row]; ) data[--to] = text[--from];
+  const size = valueOffsets[codes.length];
+  const start = ends[Math.max(0, codes[0] - 1)];
+  if (areInOrder(codes)) return { data: text.subarray(start, start + size), valueOffsets };
+  const data = new Uint8Array(size);
+  for (let row = 0, to = 0; row < codes.length; row++)
+    for (let end = ends[codes[row]], from = end - lengthOf(ends, codes[row]); from < end; ) data[to++] = text[from++];
   return { data, valueOffsets };
 }
 

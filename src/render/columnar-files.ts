@@ -1,8 +1,8 @@
 import { copyOf } from "../columnar/copy.ts";
 import { type TypedTable, typedFields } from "../columnar/typed-fields.ts";
 import { columnNames, type Relation } from "../model/relation.ts";
+import { doesNotFit } from "./fitting.ts";
 import type { Body, FileOptions, Writer } from "./output.ts";
-import { doesNotFit } from "./survey.ts";
 
 /** The writer of a format that holds one table column by column. */
 export function columnarWriter(write: (table: TypedTable, options: FileOptions) => Body): Writer {

@@ -1,10 +1,12 @@
+import type { Run } from "../columnar/runs.ts";
+import type { Segment } from "../columnar/segment.ts";
 import type { BlocksView } from "../model/blocks.ts";
 import type { Limits } from "../model/limits.ts";
 import type { Pace } from "../model/pace.ts";
 import type { Picture } from "../model/pictures.ts";
-import type { Relation } from "../model/relation.ts";
+import type { Column, Relation } from "../model/relation.ts";
+import type { StoredType } from "../model/stored-types.ts";
 import type { ValuesView } from "../model/view.ts";
-import type { TypedRelation } from "./survey.ts";
 
 /** A string goes out as UTF-8. */
 export type Body = AsyncIterable<string | Uint8Array>;
@@ -21,6 +23,21 @@ export interface Writer {
   /** One table, whose types the writer finds for itself. It throws at once if the table does not fit. */
   file?(relation: Relation, options: FileOptions): Body;
   pictures?(pictures: readonly NamedPicture[], pace: Pace): Promise<Body>;
+}
+
+export interface TypedColumn extends Column {
+  readonly type: StoredType;
+  /** The length of its longest text. */
+  readonly longest: number;
+  readonly hasNul: boolean;
+}
+
+export interface TypedRelation extends Pick<Relation<TypedColumn>, "columns" | "shape"> {
+  readonly name: string;
+  /** Less the header. */
+  readonly rowCount: number;
+  /** Its rows, with what `work` makes of each dictionary of their cells. */
+  runs<Entries>(work: (dictionary: Segment, column: number) => Entries): AsyncIterable<Run<Entries>>;
 }
 
 export interface NamedPicture {

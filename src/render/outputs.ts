@@ -71,6 +71,7 @@ export const OUTPUTS = {
   xlsx: {
     mediaTypes: ["application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"],
     extension: "xlsx",
+    columnar: true,
     typed: true,
     download: true,
     severalTables: true,
@@ -96,6 +97,7 @@ export const OUTPUTS = {
   sqlite: {
     mediaTypes: ["application/vnd.sqlite3", "application/x-sqlite3"],
     extension: "sqlite",
+    columnar: true,
     typed: true,
     download: true,
     severalTables: true,
@@ -104,6 +106,7 @@ export const OUTPUTS = {
   sql: {
     mediaTypes: ["application/sql"],
     extension: "sql",
+    columnar: true,
     typed: true,
     download: true,
     severalTables: true,

@@ -1,8 +1,12 @@
+import type { Run } from "../columnar/runs.ts";
 import { columnLetters } from "../model/area.ts";
 import { DAY_MS, durationSeconds, fractionOf, hasZone, wholeMilliseconds } from "../model/moments.ts";
-import type { Tuple } from "../model/relation.ts";
-import { exactDouble } from "../model/stored-types.ts";
+import { columnNames } from "../model/relation.ts";
+import { exactDouble, isNull } from "../model/stored-types.ts";
+import type { Cell } from "../model/table.ts";
 import type { Literal } from "../model/value.ts";
+import type { TypedRelation } from "./output.ts";
+import { isBlank, Piece, type Spellings, spellingsBy, spellingsOf, spelt } from "./spelling.ts";
 
 /** The number formats of the cells that need one. */
 export const NUMBER_FORMATS = {
@@ -78,20 +82,49 @@ function literalCell(literal: Literal, styles: Styles): string {
   return ` s="${styles[type !== "date" && text.includes(".") ? (`${type}.` as const) : type]}"><v>${serial}</v></c>`;
 }
 
-/** Writes a row as SpreadsheetML. Text is always an inline string, so that nothing in it is run or converted. */
-export function rowWriter(width: number, styles: Styles): (row: Tuple, number: number) => string {
-  const opens = Array.from({ length: width }, (_, i) => `<c r="${columnLetters(i + 1)}`);
-  return (row, number) => {
-    const close = `${number}"`;
-    let cells = "";
-    for (let i = 0; i < row.length; i++) {
-      const cell = row[i];
-      if (cell === undefined || (typeof cell === "object" && cell.type === "null")) continue;
-      cells += opens[i] + close;
-      if (typeof cell === "string") cells += textCell(cell);
-      else if (typeof cell === "number") cells += numberCell(cell, styles);
-      else cells += typeof cell === "object" ? literalCell(cell, styles) : ` t="b"><v>${Number(cell)}</v></c>`;
+/** Text is always an inline string, so that nothing in it is run or converted. An empty cell is left out. */
+function cellXml(cell: Cell, styles: Styles): string {
+  if (isNull(cell)) return "";
+  if (typeof cell === "string") return textCell(cell);
+  if (typeof cell === "number") return numberCell(cell, styles);
+  return typeof cell === "object" ? literalCell(cell, styles) : ` t="b"><v>${Number(cell)}</v></c>`;
+}
+
+const ROW_TAGS = spellingsOf(['<row r="', ">", "</row>"]);
+const [OPEN_ROW, END_OF_TAG, CLOSE_ROW] = [0, 1, 2];
+
+/** A table's rows as SpreadsheetML, under the names of its columns if it has records. */
+export async function* sheetRows(table: TypedRelation, styles: Styles): AsyncGenerator<Buffer> {
+  const opens = spellingsOf(table.columns.map((_, i) => `<c r="${columnLetters(i + 1)}`));
+  const spell = (cell: Cell) => cellXml(cell, styles);
+  const piece = new Piece();
+  function xmlOf({ length, codes, entries }: Omit<Run<Spellings>, "firstRow">, firstNumber: number): Buffer {
+    const numbers = spellingsBy(length, (row) => `${firstNumber + row}"`);
+    for (let row = 0; row < length; row++) {
+      let isOpen = false;
+      for (let column = 0; column < codes.length; column++) {
+        const entry = codes[column][row];
+        if (isBlank(entries[column], entry)) continue;
+        if (!isOpen) {
+          piece.add(ROW_TAGS, OPEN_ROW);
+          piece.add(numbers, row);
+          piece.add(ROW_TAGS, END_OF_TAG);
+          isOpen = true;
+        }
+        piece.add(opens, column);
+        piece.add(numbers, row);
+        piece.add(entries[column], entry);
+      }
+      if (isOpen) piece.add(ROW_TAGS, CLOSE_ROW);
     }
-    return cells && `<row r="${close}>${cells}</row>`;
-  };
+    return piece.take();
+  }
+  const hasHeader = table.shape === "records";
+  if (hasHeader) {
+    const names = spellingsOf(columnNames(table).map(spell));
+    const codes = table.columns.map((_, column) => Uint16Array.of(column));
+    yield xmlOf({ length: 1, codes, entries: codes.map(() => names) }, 1);
+  }
+  for await (const run of table.runs((dictionary) => spelt(dictionary, spell)))
+    yield xmlOf(run, run.firstRow + (hasHeader ? 2 : 1));
 }

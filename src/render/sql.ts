@@ -3,14 +3,17 @@ import { columnNames } from "../model/relation.ts";
 import { isNull, type StoredType } from "../model/stored-types.ts";
 import type { Cell } from "../model/table.ts";
 import { textOf } from "../model/value.ts";
-import type { Body, Writer } from "./output.ts";
-import { doesNotFit, fittedNames, type TypedRelation } from "./survey.ts";
+import { doesNotFit, fittedNames } from "./fitting.ts";
+import type { Body, TypedRelation, Writer } from "./output.ts";
+import { Piece, spellingsOf, spelt } from "./spelling.ts";
 
 const POSTGRES_COLUMNS = 1600;
 const POSTGRES_NAME_BYTES = 63;
 /** PostgreSQL gives every table these columns. */
 const SYSTEM_COLUMN = /^(?:tableoid|ctid|[xc]m(?:in|ax))$/;
-const STATEMENT_LENGTH = 1 << 16;
+const STATEMENT_BYTES = 1 << 16;
+
+const [FIRST_ROW, NEXT_ROW, END_OF_ROW, END_OF_STATEMENT] = [0, 1, 2, 3];
 
 const TYPES: Record<StoredType, string> = {
   integer: "BIGINT",
@@ -76,24 +79,33 @@ function literalWriter(type: StoredType): (cell: Cell) => string {
   return type === "integer" || type === "double" ? textOf : (cell) => stringLiteral(textOf(cell));
 }
 
+async function* inserts(table: TypedRelation, name: string): Body {
+  const joints = spellingsOf([`INSERT INTO ${name} VALUES\n`, ",\n", ")", ";\n"]);
+  const spellers = table.columns.map(({ type }, column) => {
+    const [lead, literal] = [column > 0 ? "," : "(", literalWriter(type)];
+    return (cell: Cell) => lead + (isNull(cell) ? "NULL" : literal(cell));
+  });
+  const statement = new Piece();
+  function ended(): Buffer {
+    statement.add(joints, END_OF_STATEMENT);
+    return statement.take();
+  }
+  for await (const { length, codes, entries } of table.runs((cells, column) => spelt(cells, spellers[column]))) {
+    for (let row = 0; row < length; row++) {
+      statement.add(joints, statement.length === 0 ? FIRST_ROW : NEXT_ROW);
+      for (let column = 0; column < codes.length; column++) statement.add(entries[column], codes[column][row]);
+      statement.add(joints, END_OF_ROW);
+      if (statement.length >= STATEMENT_BYTES) yield ended();
+    }
+  }
+  if (statement.length > 0) yield ended();
+}
+
 async function* script(declared: ReturnType<typeof declare>): Body {
   yield "BEGIN;\n";
   for (const { table, name, create } of declared) {
     yield create;
-    const literals = table.columns.map(({ type }) => literalWriter(type));
-    let rows = "";
-    for await (const batch of table.batches()) {
-      for (const row of batch) {
-        rows += rows === "" ? `INSERT INTO ${name} VALUES\n(` : ",\n(";
-        for (let i = 0; i < literals.length; i++)
-          rows += (i > 0 ? "," : "") + (isNull(row[i]) ? "NULL" : literals[i](row[i]));
-        rows += ")";
-        if (rows.length < STATEMENT_LENGTH) continue;
-        yield `${rows};\n`;
-        rows = "";
-      }
-    }
-    if (rows !== "") yield `${rows};\n`;
+    yield* inserts(table, name);
   }
   yield "COMMIT;\n";
 }

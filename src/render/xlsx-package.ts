@@ -39,7 +39,7 @@ export class XlsxPackage {
     const options = {
       stream,
       useStyles: true,
-      zip: { zlib: { level: 2 } },
+      zip: { zlib: { level: 2, chunkSize: 1 << 18 } },
       created: MODIFIED,
       creator: "Locus",
       lastModifiedBy: "Locus",

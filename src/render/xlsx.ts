@@ -1,15 +1,18 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { columnNames } from "../model/relation.ts";
-import type { Body, Writer } from "./output.ts";
-import { NUMBER_FORMATS, rowWriter, type Styles } from "./sheet-rows.ts";
-import { doesNotFit, fittedNames, type TypedRelation } from "./survey.ts";
+import { doesNotFit, fittedNames } from "./fitting.ts";
+import type { Body, TypedRelation, Writer } from "./output.ts";
+import { NUMBER_FORMATS, type Styles, sheetRows } from "./sheet-rows.ts";
 import { type OpenSheet, XlsxPackage } from "./xlsx-package.ts";
 
 const MOST_ROWS = 1_048_576;
 const MOST_COLUMNS = 16_384;
 const MOST_CHARACTERS = 32_767;
 const NAME_LENGTH = 31;
+
+/** Rows are written this far ahead of the thread that deflates them. */
+const AHEAD_BYTES = 4 << 20;
 
 const WIDTHS = { least: 12, most: 60 };
 
@@ -44,14 +47,10 @@ const widthsOf = ({ columns, shape }: TypedRelation) =>
   );
 
 async function writeSheet(sheet: OpenSheet, table: TypedRelation, styles: Styles, signal: AbortSignal) {
-  const xmlOf = rowWriter(table.columns.length, styles);
-  let number = 0;
-  if (table.shape === "records") sheet.rows.write(xmlOf(columnNames(table), ++number));
-  for await (const batch of table.batches()) {
+  for await (const xml of sheetRows(table, styles)) {
     signal.throwIfAborted();
-    let xml = "";
-    for (const row of batch) xml += xmlOf(row, ++number);
-    if (xml !== "" && !sheet.rows.write(xml)) await once(sheet.rows, "drain", { signal });
+    if (xml.length > 0) sheet.rows.write(xml);
+    if (sheet.rows.writableLength > AHEAD_BYTES) await once(sheet.rows, "drain", { signal });
   }
   sheet.finish();
 }

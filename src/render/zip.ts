@@ -2,8 +2,8 @@ import { Zip, ZipPassThrough } from "fflate";
 import { chunksOf } from "../model/bytes.ts";
 import { LocusError } from "../model/errors.ts";
 import type { Pace } from "../model/pace.ts";
+import { fittedNames } from "./fitting.ts";
 import type { Body, NamedPicture, Writer } from "./output.ts";
-import { fittedNames } from "./survey.ts";
 
 const MOST_FILES = 0xffff;
 const MOST_BYTES = 0xffffffff;

@@ -8,7 +8,7 @@ import type { ReadOptions } from "../model/parameters.ts";
 import { inQuotes } from "../model/quoting.ts";
 import { columnNames, type Relation, type Totals } from "../model/relation.ts";
 import { EVERY_ROW } from "../query/totals.ts";
-import { fittedNames } from "../render/survey.ts";
+import { fittedNames } from "../render/fitting.ts";
 import { ID_COLUMN } from "./added-columns.ts";
 import { type SqlColumn, sqlColumn } from "./columns.ts";
 import { badSql, placed } from "./errors.ts";

@@ -3,7 +3,7 @@ import { LocusError } from "../model/errors.ts";
 import { asGrid, type Relation } from "../model/relation.ts";
 import type { FileOptions } from "../render/output.ts";
 import { outputNamed } from "../render/outputs.ts";
-import { survey } from "../render/survey.ts";
+import { tablesFile } from "../render/typed-tables.ts";
 import type { SqlRequest } from "./request.ts";
 
 const NAME = "query";
@@ -22,11 +22,7 @@ export async function written(
     if (writer.table)
       return { ...head, body: writer.table(relation, { uri: sql, guardFormulas: options.escape !== "none" }) };
     if (writer.file) return { ...head, body: writer.file(relation, fileOptions) };
-    if (writer.tables)
-      return {
-        ...head,
-        body: writer.tables([{ ...relation, ...(await survey(relation.columns, relation.batches())) }]),
-      };
+    if (writer.tables) return { ...head, ...(await tablesFile(writer.tables, [relation], fileOptions)) };
   }
   throw new LocusError("not-acceptable", "the answer to a query is a table; ask for a format such as json or csv");
 }

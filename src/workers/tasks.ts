@@ -12,7 +12,7 @@ import type { DocumentRef } from "../engine/documents/document-ref.ts";
 import type { Clicked, Finds, Trying } from "../engine/pages/fetched-pages.ts";
 import type { Lesson, NamedPage } from "../engine/pages/web-pages.ts";
 import { findingsOf } from "../engine/quotations/quoting.ts";
-import type { AnswerHead, ReadRequest } from "../engine/read-request.ts";
+import type { Answer, AnswerHead, ReadRequest } from "../engine/read-request.ts";
 import { DocumentView } from "../engine/select/document-view.ts";
 import { detectFormat } from "../formats/detect.ts";
 import type { Edition, Expectation, SurveyedFile } from "../model/edition.ts";
@@ -55,6 +55,21 @@ export async function* piecesOf(body: AsyncIterable<string | Uint8Array>): Async
     if (typeof piece !== "string" && piece.length > 0) yield piece;
   }
   if (text !== "") yield Buffer.from(text);
+}
+
+async function* partsOf({
+  body,
+  fingerprint,
+  close,
+  ...head
+}: Answer): AsyncGenerator<AnswerHead | Uint8Array | string> {
+  try {
+    yield head;
+    yield* piecesOf(body);
+    if (fingerprint) yield fingerprint();
+  } finally {
+    close?.();
+  }
 }
 
 /** The work that can be given to a worker. What a task is given and what it yields must survive a structured clone. */
@@ -157,10 +172,7 @@ export const TASKS = {
 
   /** Yields the answer's head, then its bytes, and last its fingerprint if it has one. */
   async *answer({ documents, pace }: Working, given: Asking): AsyncGenerator<AnswerHead | Uint8Array | string> {
-    const { body, fingerprint, ...head } = await answer(documents, given.ref, given.request, pace);
-    yield head;
-    yield* piecesOf(body);
-    if (fingerprint) yield fingerprint();
+    yield* partsOf(await answer(documents, given.ref, given.request, pace));
   },
 
   async *judgeSql(working: Working, sql: string) {
@@ -168,12 +180,9 @@ export const TASKS = {
   },
 
   /** Yields the answer's head, and then its bytes. */
-  async *sql(working: Working, request: SqlRequest): AsyncGenerator<AnswerHead | Uint8Array> {
+  async *sql(working: Working, request: SqlRequest): AsyncGenerator<AnswerHead | Uint8Array | string> {
     const { answering } = await import("../sql/answer.ts");
-    yield* answering<AnswerHead | Uint8Array>(working, request, async function* ({ body, ...head }) {
-      yield head;
-      yield* piecesOf(body);
-    });
+    yield* answering(working, request, partsOf);
   },
 
   /** A hash of what an answer says. If the thing is `followed`, its place is left out. */

@@ -18,7 +18,7 @@ import { isTabular } from "../records/relations.ts";
 import { everyTable, oneTable } from "../records/selected-tables.ts";
 import { cellWarnings } from "../records/table-warnings.ts";
 import type { Findings } from "../select/selection.ts";
-import { downloadStem, idOf, picturesOf, surveyed, withProgress } from "./downloads.ts";
+import { downloadStem, namedPages, picturesOf, withProgress } from "./downloads.ts";
 import { fingerprinting } from "./fingerprints.ts";
 import { briefSequence } from "./node-briefs.ts";
 import { originalOf } from "./originals.ts";
@@ -79,7 +79,7 @@ async function write(
   output: Output,
   asked: Asked,
   onProgress?: OnProgress,
-): Promise<Pick<Answer, "more" | "cites" | "body" | "fingerprint">> {
+): Promise<Pick<Answer, "more" | "cites" | "body" | "fingerprint" | "close">> {
   const { request, findings, uriOf, pace } = asked;
   const { options, uri } = request;
   if (writer.pictures) {
@@ -88,13 +88,13 @@ async function write(
   }
   if (writer.tables) {
     const relations = output.severalTables ? await everyTable(asked, output) : [await oneTable(asked, output)];
-    const { tables, more } = await surveyed(relations, asked, onProgress);
-    return { more, body: writer.tables(tables) };
+    const { tables, more } = await namedPages(relations, request);
+    const { tablesFile } = await import("../../render/typed-tables.ts");
+    return { more, ...(await tablesFile(writer.tables, tables, { pace, onProgress })) };
   }
   if (writer.file) {
-    const { more, relation } = await pagedRelation(await oneTable(asked, output), options);
-    const named = { ...relation, name: relation.name ?? idOf(request) };
-    return { more, body: writer.file(named, { limits: findings.view.documents.limits, pace, onProgress }) };
+    const { tables, more } = await namedPages([await oneTable(asked, output)], request);
+    return { more, body: writer.file(tables[0], { limits: findings.view.documents.limits, pace, onProgress }) };
   }
   const first = await findings.at(0);
   const isUnpinned = (request.pinnedBase ?? request.base) !== request.base;

@@ -3,13 +3,12 @@ import { decodePath } from "../../model/paths/segments.ts";
 import type { Relation } from "../../model/relation.ts";
 import { pagedRelation } from "../../query/paging.ts";
 import type { NamedPicture } from "../../render/output.ts";
-import { survey, type TypedRelation } from "../../render/survey.ts";
 import type { ReadRequest } from "../read-request.ts";
 import type { Asked } from "../records/asked.ts";
 
 const STEM_LENGTH = 100;
 
-export const idOf = ({ base }: ReadRequest) => base.replace(/^.*\/|@.*$/g, "");
+const idOf = ({ base }: ReadRequest) => base.replace(/^.*\/|@.*$/g, "");
 
 /** Words that are safe in a file's name on any system. */
 function stemOf(words: readonly string[]): string {
@@ -26,51 +25,34 @@ export function downloadStem(request: ReadRequest): string {
   return stemOf([idOf(request), ...telling]);
 }
 
-/** Tells how far the passes over some tables have come. */
-function rowCounter(relations: readonly Relation[], passes: number, onProgress?: (fraction: number) => void) {
-  const all = relations.reduce((sum, { mostRows = Number.NaN }) => sum + mostRows * passes, 1);
-  let seen = 0;
-  return <Batch>(batches: (offset?: number) => AsyncIterable<Batch>, rowsIn: (batch: Batch) => number) => {
-    if (!onProgress || Number.isNaN(all)) return batches;
-    return async function* (offset?: number) {
-      for await (const batch of batches(offset)) {
-        yield batch;
-        seen += rowsIn(batch);
-        onProgress(seen / all);
-      }
-    };
-  };
-}
-
-const lengthOf = ({ length }: readonly unknown[]) => length;
-
 /** The same table, which tells how far it has been read, in whichever way it is. */
 export function withProgress(relation: Relation, onProgress?: (fraction: number) => void): Relation {
-  const { batches, textRows, columns } = relation;
-  const counting = rowCounter([relation], 1, onProgress);
+  const { batches, textRows, columns, mostRows } = relation;
+  if (!onProgress || mostRows === undefined) return relation;
+  let seen = 0;
+  const counting = <Batch>(own: (offset?: number) => AsyncIterable<Batch>, rowsIn: (batch: Batch) => number) =>
+    async function* (offset?: number) {
+      for await (const batch of own(offset)) {
+        yield batch;
+        seen += rowsIn(batch);
+        onProgress(seen / (mostRows + 1));
+      }
+    };
   return {
     ...relation,
-    batches: counting(batches, lengthOf),
+    batches: counting(batches, ({ length }) => length),
     textRows: textRows && counting(textRows, ({ edges }) => edges.length / (2 * columns.length)),
   };
 }
 
-/** Reads each table once before it is written, for its columns' types and for whatever does not fit a format. */
-export async function surveyed(
-  relations: readonly Relation[],
-  { request }: Asked,
-  onProgress?: (fraction: number) => void,
-) {
-  const { options } = request;
-  const counting = rowCounter(relations, 2, onProgress);
-  const tables: TypedRelation[] = [];
+/** The page of each table that a request asks for, under a name. */
+export async function namedPages(relations: readonly Relation[], request: ReadRequest) {
+  const tables: Relation[] = [];
   let more = false;
   for (const whole of relations) {
-    const page = await pagedRelation(whole, options);
-    const { name = idOf(request), columns, shape, batches, unordered } = page.relation;
+    const page = await pagedRelation(whole, request.options);
     more ||= page.more === true;
-    const found = await survey(columns, counting(unordered ?? batches, lengthOf)());
-    tables.push({ name, shape, batches: counting(batches, lengthOf), ...found });
+    tables.push({ ...page.relation, name: page.relation.name ?? idOf(request) });
   }
   return { tables, more };
 }
