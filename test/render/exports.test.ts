@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { tableFromIPC } from "@uwdata/flechette";
+import { zipSync } from "fflate";
 import { expect, test, vi } from "vitest";
 import { duckdb } from "../support/duckdb.ts";
 import { runSql, usePostgres } from "../support/postgres.ts";
@@ -30,7 +31,10 @@ const typedExport = async (format) =>
   download(await startServer({ files: { "t.csv": TYPED } }), `/t?format=${format}`, `t.${format}`);
 
 const sqlite3 = (context, args, input) =>
-  execFileSync(need(context, findProgram("sqlite3"), "sqlite3"), ["-bail", "-json", ...args], { input }).toString();
+  execFileSync(need(context, findProgram("sqlite3"), "sqlite3"), ["-bail", "-json", ...args], {
+    input,
+    maxBuffer: 1 << 26,
+  }).toString();
 
 test("DuckDB reads Parquet, with each column's type", async () => {
   const file = await typedExport("parquet");
@@ -343,3 +347,29 @@ test("Arrow keeps blanks and long repeated texts in their rows, in batches of bo
   expect(table.getChild("text").data.length).toBeGreaterThan(3);
   expect(JSON.stringify(table.toArray()) === JSON.stringify(rows)).toBe(true);
 });
+
+test.for(["sql", "sqlite", "xlsx"])(
+  "%s keeps each cell in its row, across dictionaries and tables",
+  async (format, context) => {
+    const rows = Array.from({ length: 40_000 }, (_, n) => ({
+      n: n % 5 === 0 ? null : n / 4,
+      text: n % 3 === 0 ? null : `é'${n % 4}`.repeat(n % 4 === 1 ? 50 : 1),
+      id: n % 9000 === 1 ? `😀${n}` : `r${n}`,
+    }));
+    const csvOf = (some) => Buffer.from([Object.keys(rows[0]), ...some.map(Object.values)].join("\n"));
+    const tables = { few: rows.slice(0, 3), many: rows, some: rows.slice(3, 9000) };
+    const zip = zipSync(Object.fromEntries(Object.entries(tables).map(([name, some]) => [`${name}.csv`, csvOf(some)])));
+    const server = await startServer({ files: { "t.zip": zip } });
+    const file = await download(server, `/t/?format=${format}`, `t.${format}`);
+    const database = format === "sql" ? `${file}.db` : file;
+    if (format === "sql") sqlite3(context, [database], readFileSync(file));
+    if (format === "xlsx") await server.upload("copy.xlsx", readFileSync(file));
+    for (const [name, some] of Object.entries(tables)) {
+      const found =
+        format === "xlsx"
+          ? await server.json(`/copy/tables/${name}?shape=records&header=1`)
+          : JSON.parse(sqlite3(context, [database, `select * from "${name}"`]));
+      expect(JSON.stringify(found) === JSON.stringify(some), name).toBe(true);
+    }
+  },
+);
