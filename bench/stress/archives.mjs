@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { zipSync } from "fflate";
 import { input, report, withLocus } from "../harness.mjs";
 import { cpuOf, partsBuilt } from "./costs.mjs";
+import { smallReadsBeside } from "./small-reads.mjs";
 
 const CELLS_A_FILE = 4;
 const FILES_A_PART = 50;
@@ -35,4 +36,9 @@ export default async function archives(short) {
     if (last !== `Name ${count - 1}`) throw new Error(`the last cell is '${last}'`);
   }
   await withLocus(work, { settleMs: short ? 0 : undefined });
+  if (short) return;
+  await smallReadsBeside("that zip", async (locus) => {
+    await locus.register("input", await archive(count));
+    for (const path of ["/input", "/input/files/*?describe", "/input/files"]) await locus.get(path);
+  });
 }

@@ -2,6 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import { input, report, withLocus } from "../harness.mjs";
 import { cpuOf } from "./costs.mjs";
+import { smallReadsBeside } from "./small-reads.mjs";
 
 function wideCsv(columns) {
   const line = (cell) => Array.from({ length: columns }, (_, column) => cell(column)).join(",");
@@ -54,4 +55,11 @@ export default async function descriptions(short) {
     }
   }
   await withLocus(work, { settleMs: short ? 0 : undefined });
+  if (short) return;
+  await smallReadsBeside("those descriptions", async (locus) => {
+    for (const { unit, make, size } of FILES) {
+      await locus.register(unit, await make(size));
+      for (let repeat = 0; repeat < 3; repeat++) await locus.get(`/${unit}`);
+    }
+  });
 }

@@ -3,9 +3,11 @@ import { statSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { input, report, withLocus } from "../harness.mjs";
 import { cpuOf } from "./costs.mjs";
+import { smallReadsBeside } from "./small-reads.mjs";
 import { ask, upload } from "./traffic.mjs";
 
 const MiB = 2 ** 20;
+const ROWS = 900_000;
 const WORKER_MB = 768;
 
 function* tablePage(rows) {
@@ -16,12 +18,15 @@ function* tablePage(rows) {
     yield Array.from({ length: 1000 }, (_, i) => row(first + i)).join("");
 }
 
+const pageOf = (rows) => input(`table-${rows}.html`, (path) => writeFile(path, tablePage(rows)));
+
+const lastName = (locus, file, rows) =>
+  locus.register("input", file).then(() => locus.values(`/input/html/body/table/tbody/tr[${rows}]/td[2]/a/text()`));
+
 async function read(locus, rows, short) {
-  const file = await input(`table-${rows}.html`, (path) => writeFile(path, tablePage(rows)));
+  const file = await pageOf(rows);
   const fileMb = statSync(file).size / MiB;
-  const lastName = () =>
-    locus.register("input", file).then(() => locus.values(`/input/html/body/table/tbody/tr[${rows}]/td[2]/a/text()`));
-  const { idleMb, peakMb, result } = await locus.memoryOf(() => cpuOf(locus, lastName));
+  const { idleMb, peakMb, result } = await locus.memoryOf(() => cpuOf(locus, () => lastName(locus, file, rows)));
   if (result.result[0] !== `Name ${rows}`) throw new Error(`the last name is '${result.result}'`);
   report(`memory to read ${fileMb.toFixed(0)} MB of HTML, against its size`, {
     samples: [(peakMb - idleMb) / fileMb],
@@ -46,8 +51,10 @@ async function refuse(locus, short) {
 
 export default async function html(short) {
   async function work(locus) {
-    await read(locus, short ? 10_000 : 900_000, short);
+    await read(locus, short ? 10_000 : ROWS, short);
     await refuse(locus, short);
   }
   await withLocus(work, { args: ["--limit", `workerBytes=${WORKER_MB}MB`], settleMs: short ? 0 : undefined });
+  if (short) return;
+  await smallReadsBeside("that page", async (locus) => lastName(locus, await pageOf(ROWS), ROWS));
 }

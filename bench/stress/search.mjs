@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { input, report, timed, withLocus } from "../harness.mjs";
 import { cpuOf } from "./costs.mjs";
-import { smallReads } from "./small-reads.mjs";
+import { smallReadsBeside } from "./small-reads.mjs";
 
 /** A file that has only just been written is given time to come to rest. */
 const REST_MS = 2000;
@@ -36,7 +36,5 @@ export default async function search(short) {
   }
   await withLocus(work, { args: [folder], settleMs: 0 });
   if (short) return;
-  await withLocus(async (locus) => (await smallReads(locus))("that search", () => untilWhole(locus)), {
-    args: [folder],
-  });
+  await smallReadsBeside("that search", untilWhole, { args: [folder] });
 }

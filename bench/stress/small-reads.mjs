@@ -2,7 +2,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { report } from "../harness.mjs";
+import { report, withLocus } from "../harness.mjs";
 import { ordersCsv } from "../inputs/csv.mjs";
 import { ordersXml } from "../inputs/xml.mjs";
 
@@ -39,3 +39,7 @@ export async function smallReads(locus, short) {
     return result;
   };
 }
+
+/** The same for one load, on a server of its own, since the reads would add to the CPU time that a part counts. */
+export const smallReadsBeside = (load, work, options) =>
+  withLocus(async (locus) => (await smallReads(locus))(load, () => work(locus)), options);

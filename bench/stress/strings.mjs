@@ -1,7 +1,9 @@
 // Exports of workbooks whose cells refer to their shared strings in no order.
+import { finished } from "node:stream/promises";
 import { report, withLocus } from "../harness.mjs";
 import { STRINGS_A_ROW, sharedString, shuffledId, shuffledXlsx } from "../inputs/xlsx.mjs";
 import { cpuOf } from "./costs.mjs";
+import { smallReadsBeside } from "./small-reads.mjs";
 import { ask } from "./traffic.mjs";
 
 async function exportMs(locus, count) {
@@ -30,4 +32,9 @@ export default async function strings(short) {
     });
   }
   await withLocus(work, { settleMs: short ? 0 : undefined });
+  if (short) return;
+  await smallReadsBeside("that workbook", async (locus) => {
+    await locus.register("input", await shuffledXlsx(count * 10));
+    await finished((await locus.send("GET", "/input/tables/1?format=csv")).resume());
+  });
 }

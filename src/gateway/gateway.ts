@@ -24,7 +24,7 @@ import { Watches } from "./watches.ts";
 export type Reply = Representation<AnswerHead>;
 
 const FOLLOWED_BYTES = 4 << 20;
-const DESCRIPTION_BYTES = 32 << 20;
+const DESCRIPTION_BYTES = 64 << 20;
 const MOST_FINGERPRINTS = 5000;
 
 export interface GatewayOptions {
@@ -67,7 +67,8 @@ export class Gateway {
   });
   private readonly descriptions = new LRUCache<string, object>({
     maxSize: DESCRIPTION_BYTES,
-    sizeCalculation: (description, key) => 2 * (key.length + JSON.stringify(description).length),
+    // Each also keeps the bytes that it was last sent as.
+    sizeCalculation: (description, key) => 4 * (key.length + JSON.stringify(description).length),
   });
 
   constructor(
@@ -215,7 +216,7 @@ export class Gateway {
   /** Gives a text that is already at hand its ETag and coding. */
   represent(mediaType: string, text: string | Uint8Array, coding?: Coding): Promise<Reply> {
     async function* pieces() {
-      yield Buffer.from(text);
+      yield typeof text === "string" ? Buffer.from(text) : text;
     }
     return represent(digestOf(text), async () => ({ head: { mediaType }, pieces: pieces() }), coding);
   }

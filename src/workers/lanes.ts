@@ -22,7 +22,8 @@ const overAll = (...refs: DocumentRef[]): Queue =>
 function inWorker({ ref, request }: Given<"answer">): Queue {
   if (ref.size <= SHORT_FILE_BYTES) return "short";
   if (isWide(request)) return "bulk";
-  return isScan(request.options) || request.counts ? "scan" : "short";
+  const isOverMembers = /^files(\/\*(\/|$)|\/?$)/.test(request.path);
+  return isScan(request.options) || request.counts || isOverMembers ? "scan" : "short";
 }
 
 const byCost = (given: Given<"answer">): Lane =>
@@ -39,6 +40,7 @@ function ofFingerprint(given: Given<"answer">): Lane {
 const QUICKLY_DESCRIBED_BYTES = 8 << 10;
 
 function bySize({ ref: { size, format, origin } }: Given<"describe">): Lane {
+  if (size > SHORT_FILE_BYTES) return "description";
   const isSmall = size <= QUICKLY_DESCRIBED_BYTES && formatNamed(format).linear;
   return isSmall && "path" in origin && !isGzip(fileSource(origin.path, size)) ? "here" : "short";
 }

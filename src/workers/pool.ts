@@ -15,8 +15,11 @@ const LONG_ANSWER_BYTES = 1 << 20;
 /** This many short tasks in this time are traffic, for which a worker is kept at the server's priority. */
 const TRAFFIC = { tasks: 5, ms: 10_000 };
 
-/** A `scan` passes over a large file for a short answer. A `bulk` task gives a long one. Each kind has its own queue. */
-export type Queue = "short" | "scan" | "bulk";
+/**
+ * A `scan` passes over a large file for a short answer. A `bulk` task gives a long one. A `description` of a large file may
+ * take a moment or many seconds. Each kind has its own queue.
+ */
+export type Queue = "short" | "scan" | "bulk" | "description";
 
 /** Somewhere to run tasks. */
 export interface Runner {
@@ -58,7 +61,12 @@ export class WorkerPool implements Runner {
     private readonly setup: WorkerSetup,
     private readonly builder: Builder,
   ) {
-    this.queues = { short: new Places(size), scan: new Places(size), bulk: new Places(size) };
+    this.queues = {
+      short: new Places(size),
+      scan: new Places(size),
+      bulk: new Places(size),
+      description: new Places(size),
+    };
   }
 
   get running(): number {

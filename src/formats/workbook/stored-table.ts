@@ -15,7 +15,8 @@ import { linksBetween } from "./cell-links.ts";
 import { NumberFormats } from "./number-formats.ts";
 import { type TextListSummary, textListReader } from "./text-list.ts";
 
-const BATCH_CELLS = 4096;
+/** Batches start small, since each of a pass's first cells may cost two pages of shared strings. */
+const BATCH_CELLS = { first: 32, growth: 4, most: 512 };
 
 /** What the sheets of a workbook have in common. */
 export interface Shared {
@@ -175,13 +176,15 @@ function* withoutCovered(rows: Iterable<Row>, area: Area, merges: readonly Area[
 function* inBatches(rows: Iterable<Row>): Generator<Row[]> {
   let batch: Row[] = [];
   let weight = 0;
+  let most = BATCH_CELLS.first;
   for (const row of rows) {
     batch.push(row);
     weight += row.cells.length + 1;
-    if (weight < BATCH_CELLS) continue;
+    if (weight < most) continue;
     yield batch;
     batch = [];
     weight = 0;
+    most = Math.min(BATCH_CELLS.most, most + BATCH_CELLS.growth);
   }
   if (batch.length > 0) yield batch;
 }

@@ -21,13 +21,13 @@ export interface Listing {
 }
 
 /** One of Locus's own documents, such as a list or a description, in the format that is wanted. */
-export async function renderDocument(
+export async function writeDocument(
   site: Site,
-  { path, query, accept, coding }: Omit<Reading, "search">,
+  { path, query, accept }: Omit<Reading, "search">,
   root: string,
   data: object,
   listing?: Listing,
-): Promise<Reply> {
+): Promise<{ mediaType: string; bytes: Buffer }> {
   const { outputs } = wantedOutputs(textParameter(query, "format"), accept);
   const name = outputs.find((output) => holdsDocuments(output) || (listing && ROW_FORMATS.includes(output)));
   if (!name) {
@@ -50,7 +50,13 @@ export async function renderDocument(
     }) ?? [])
       text += piece;
   }
-  return site.gateway.represent(mediaTypes[0], text, coding);
+  return { mediaType: mediaTypes[0], bytes: Buffer.from(text) };
+}
+
+export async function renderDocument(...given: Parameters<typeof writeDocument>): Promise<Reply> {
+  const [site, { coding }] = given;
+  const { mediaType, bytes } = await writeDocument(...given);
+  return site.gateway.represent(mediaType, bytes, coding);
 }
 
 export function documentReply(context: RequestContext, root: string, data: object, listing?: Listing): Promise<Reply> {

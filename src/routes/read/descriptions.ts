@@ -1,13 +1,16 @@
+import type { Reply } from "../../gateway/gateway.ts";
 import type { ReadOptions } from "../../model/parameters.ts";
 import { shownName, shownTitle } from "../../model/resource.ts";
-import { faultView, isoTime, renderDocument } from "../http/documents.ts";
+import { faultView, isoTime, writeDocument } from "../http/documents.ts";
 import { readOptions } from "../parameters.ts";
 import { freshnessOf, type Target } from "./addresses.ts";
 import type { Answered } from "./outcome.ts";
 import type { Caller, Reading } from "./reading.ts";
 
-export async function descriptionOf({ site }: Caller, target: Target, options: ReadOptions = {}) {
-  const { id, resource, version, base, pin } = target;
+/** How what a version holds was last written out, which for thousands of columns takes as long as many reads. */
+const lastWritten = new WeakMap<object, { key: string } & Awaited<ReturnType<typeof writeDocument>>>();
+
+function headOf({ site }: Caller, { id, resource, version, base, pin }: Target) {
   return {
     uri: base,
     id,
@@ -21,22 +24,35 @@ export async function descriptionOf({ site }: Caller, target: Target, options: R
     sha256: version.sha256,
     readAt: isoTime(version.createdAt),
     fault: pin === undefined ? faultView(resource.fault) : undefined,
-    ...(await site.gateway.describe(version, base, options)),
   };
 }
 
+export async function descriptionOf(caller: Caller, target: Target, options: ReadOptions = {}) {
+  return { ...headOf(caller, target), ...(await caller.site.gateway.describe(target.version, target.base, options)) };
+}
+
+async function replyWith({ site }: Caller, reading: Reading, head: object, described: object): Promise<Reply> {
+  const key = JSON.stringify([head, reading.path, reading.query.getAll("format"), reading.accept]);
+  let written = lastWritten.get(described);
+  if (written?.key !== key) {
+    written = { key, ...(await writeDocument(site, reading, "description", { ...head, ...described })) };
+    lastWritten.set(described, written);
+  }
+  return site.gateway.represent(written.mediaType, written.bytes, reading.coding);
+}
+
 export async function readDescription(caller: Caller, reading: Reading, target: Target): Promise<Answered> {
-  const { resource, version } = target;
-  const description = await descriptionOf(caller, target, readOptions(reading.query));
-  const reply = await renderDocument(caller.site, reading, "description", description);
+  const { resource, version, base } = target;
+  const described = await caller.site.gateway.describe(version, base, readOptions(reading.query));
+  const reply = await replyWith(caller, reading, headOf(caller, target), described);
   // Its `meta` and `fault` change within one version, so no date can vouch for it.
   const dated = Object.keys(resource.meta).length === 0 && !resource.fault;
   return { kind: "description", target, reply, freshness: freshnessOf(version, dated) };
 }
 
-export async function readPartDescription({ site }: Caller, reading: Reading, target: Target): Promise<Answered> {
+export async function readPartDescription(caller: Caller, reading: Reading, target: Target): Promise<Answered> {
   const { version, base, path = "" } = target;
-  const description = await site.gateway.describePart(version, base, path, readOptions(reading.query));
-  const reply = await renderDocument(site, reading, "description", description);
+  const described = await caller.site.gateway.describePart(version, base, path, readOptions(reading.query));
+  const reply = await replyWith(caller, reading, {}, described);
   return { kind: "part", target, reply, freshness: freshnessOf(version) };
 }
