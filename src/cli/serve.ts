@@ -66,6 +66,8 @@ async function start(app: App, isLeader = true): Promise<Server> {
   app.scheduler.pools?.index.prepare();
   // Bytes that only pass through count as growth, for which V8 would collect the whole heap several times a second.
   setFlagsFromString("--heap-growing-percent=150");
+  // Once V8 has seen some of an export's rows outlive a collection, it may make all the rest in the old generation.
+  setFlagsFromString("--no-allocation-site-pretenuring");
   const server = await listen(app);
   warmUp(app).catch(app.config.onError);
   const stopping = new AbortController();

@@ -11,9 +11,6 @@ const MOST_COLUMNS = 16_384;
 const MOST_CHARACTERS = 32_767;
 const NAME_LENGTH = 31;
 
-/** Rows are written this far ahead of the thread that deflates them. */
-const AHEAD_BYTES = 4 << 20;
-
 const WIDTHS = { least: 12, most: 60 };
 
 function refuseMisfit(table: TypedRelation): void {
@@ -49,8 +46,7 @@ const widthsOf = ({ columns, shape }: TypedRelation) =>
 async function writeSheet(sheet: OpenSheet, table: TypedRelation, styles: Styles, signal: AbortSignal) {
   for await (const xml of sheetRows(table, styles)) {
     signal.throwIfAborted();
-    if (xml.length > 0) sheet.rows.write(xml);
-    if (sheet.rows.writableLength > AHEAD_BYTES) await once(sheet.rows, "drain", { signal });
+    if (xml.length > 0 && !sheet.rows.write(xml)) await once(sheet.rows, "drain", { signal });
   }
   sheet.finish();
 }

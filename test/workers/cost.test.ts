@@ -1,3 +1,4 @@
+import { zipSync } from "fflate";
 import { expect, it, vi } from "vitest";
 import { numberedCsv } from "../support/samples.ts";
 import { startServer } from "../support/servers.ts";
@@ -16,8 +17,10 @@ it("runs every scan in a worker, and plain reads in the serving process", async 
   for (const address of reads) expect(await isInWorker(address), address).toBe(false);
 });
 
-it("queues scans of a large file apart from short tasks and from exports", async () => {
-  const files = { "large.csv": numberedCsv(40_000), "small.csv": numberedCsv(30), "tree.json": "[1]" };
+it("queues scans of a large file apart from short tasks, exports and descriptions", async () => {
+  const large = numberedCsv(40_000);
+  const pack = zipSync({ "a.csv": Buffer.from(large) }, { level: 0 });
+  const files = { "large.csv": large, "small.csv": numberedCsv(30), "tree.json": "[1]", "pack.zip": pack };
   const server = await startServer({ isolate: true, files });
   const run = vi.spyOn(server.app.scheduler.pools.query, "run");
   const queues = {
@@ -25,6 +28,9 @@ it("queues scans of a large file apart from short tasks and from exports", async
     "/small/?where=A>5": "short",
     "/large/?where=A>5&agg=count": "scan",
     "/large/?sort=A": "bulk",
+    "/large": "description",
+    "/pack/files/a.csv/A1": "short",
+    "/pack/files/*/A1": "scan",
   };
   for (const [address, queue] of Object.entries(queues)) {
     await server.json(address);

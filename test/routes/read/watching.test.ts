@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import http from "node:http";
+import net from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { bearer, scratchFolder, spawnServer, startServer } from "../../support/servers.ts";
@@ -122,6 +123,22 @@ test("limits the watchers, and frees the place of one who leaves", async () => {
   expect((await server.get("/stock/C3", EVENTS)).json()).toMatchObject({ status: 503, limit: "watchers" });
   reply.destroy();
   await vi.waitFor(() => expect(server.app.gateway.watches.count).toBe(0), 10_000);
+});
+
+test("keeps no place for those in a crowd who leave before their turn", async () => {
+  const server = await withVersions("stock.csv", [STOCK]);
+  const { hostname, port } = new URL(server.url);
+  const askAndLeave = () =>
+    once(
+      net
+        .connect(port, hostname)
+        .end("GET /stock/C2 HTTP/1.1\r\nHost: localhost\r\nAccept: text/event-stream\r\n\r\n")
+        .resume(),
+      "close",
+    );
+  await Promise.all(Array.from({ length: 200 }, askAndLeave));
+  await watch(server, "/stock/C2");
+  await vi.waitFor(() => expect(server.app.gateway.watches.count).toBe(1), 10_000);
 });
 
 test("a server that is stopping ends its watches cleanly", async () => {
