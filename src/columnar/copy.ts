@@ -14,6 +14,9 @@ const HELD_TEXT_BYTES = 32 << 20;
 const MOST_SEGMENT_TEXT_BYTES = 2 << 20;
 const MEMORY_COPY_BYTES = 4 << 20;
 
+/** This many cells are copied in less time than it takes to ask a worker, so their copy stays in memory. */
+export const QUICK_CELLS = 50_000;
+
 export interface CopySummary {
   readonly rowCount: number;
   /** The segments of each column. */

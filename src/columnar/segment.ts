@@ -28,8 +28,8 @@ export const isPlainText = (tag: number): boolean => tag >= TEXT && tag <= DECIM
 
 const CODES_IN_ORDER = new Uint16Array(MOST_SEGMENT_ROWS).map((_, row) => row + 1);
 
-/** The pages of a dictionary with more entries are seldom read twice, so they are not worth keeping. */
-const FEW_ENTRIES = 4096;
+/** A larger dictionary's entries and pages are seldom read twice, so they are not worth keeping. */
+export const FEW_ENTRIES = 4096;
 
 const scratch = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 

@@ -67,8 +67,8 @@ export class SearchIndexer {
   }
 
   /** Whether the work that `prepare` gave for a resource has yet to get through it. */
-  isPreparing(id: string, work: Promise<unknown> | undefined): boolean {
-    return work !== undefined && this.preparing.get(id) === work;
+  isPreparing(id: string, work: Promise<unknown>): boolean {
+    return this.preparing.get(id) === work;
   }
 
   /** Brings a resource's source and then its index up to date, behind the others of a `line`. It never rejects. */

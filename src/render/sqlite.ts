@@ -1,4 +1,4 @@
-import type { Segment } from "../columnar/segment.ts";
+import { FEW_ENTRIES, type Segment } from "../columnar/segment.ts";
 import { chunksOf } from "../model/bytes.ts";
 import { ScratchFile } from "../model/scratch-file.ts";
 import { Sqlite } from "../model/sqlite.ts";
@@ -10,8 +10,6 @@ import { type Dialect, declare } from "./sql.ts";
 
 /** A call into SQLite costs as much as the values of a row, so a statement takes many rows. */
 const VALUES_AT_ONCE = 256;
-/** The entries of a larger dictionary are seldom used twice. */
-const MOST_KEPT_ENTRIES = 4096;
 
 const DIALECT: Dialect = {
   types: {
@@ -43,7 +41,7 @@ async function insertRows(db: Sqlite, table: TypedRelation, name: string): Promi
       const cell = cellOf(entry);
       return isNull(cell) ? null : bind(cell);
     };
-    if (dictionary.entryCount > MOST_KEPT_ENTRIES) return boundAt;
+    if (dictionary.entryCount > FEW_ENTRIES) return boundAt;
     const kept = Array.from({ length: dictionary.entryCount }, (_, entry) => boundAt(entry));
     return (entry) => kept[entry];
   }

@@ -1,5 +1,5 @@
 // Tables for the formats that must know their types, and what does not fit, before they start.
-import { copyIn, Spool } from "../columnar/copy.ts";
+import { copyIn, QUICK_CELLS, Spool } from "../columnar/copy.ts";
 import { dictionariesOf } from "../columnar/fields.ts";
 import { type Run, runsOf } from "../columnar/runs.ts";
 import { isPlainText, numberTags, type Segment } from "../columnar/segment.ts";
@@ -8,9 +8,6 @@ import type { Pace } from "../model/pace.ts";
 import type { Relation } from "../model/relation.ts";
 import { kindOf, typeHolding } from "../model/stored-types.ts";
 import type { Body, FileOptions, TypedColumn, TypedRelation, Writer } from "./output.ts";
-
-/** A smaller table's own copy is in memory, and a file may have thousands of tables. */
-const FEW_CELLS = 50_000;
 
 const TEXT_KIND = kindOf("");
 
@@ -72,7 +69,8 @@ export async function tablesFile(
   try {
     const copies: (() => ColumnarCopy)[] = [];
     for (const relation of relations) {
-      const isLarge = (relation.mostRows ?? Infinity) * relation.columns.length > FEW_CELLS;
+      // A smaller table's own copy is in memory, and a file may have thousands of tables.
+      const isLarge = (relation.mostRows ?? Infinity) * relation.columns.length > QUICK_CELLS;
       const own = isLarge ? await relation.copy?.() : undefined;
       if (own) owns.push(own);
       copies.push(own ? () => own : await copyIn(spool, relation));

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { openCopy, writeCopy } from "../../columnar/copy.ts";
+import { openCopy, QUICK_CELLS, writeCopy } from "../../columnar/copy.ts";
 import type { Area } from "../../model/area.ts";
 import type { ColumnarCopy, CopiedColumn } from "../../model/columnar-copy.ts";
 import { digestOf } from "../../model/digest.ts";
@@ -24,9 +24,6 @@ import { type Found, selectIn } from "../select/selection.ts";
 import type { TablePlace } from "../select/table-derivations.ts";
 import { recordsOf } from "./records.ts";
 import type { RowOptions } from "./relations.ts";
-
-/** This many cells are copied in less time than it takes to ask a worker. */
-const QUICK_CELLS = 50_000;
 
 /** The parameters that leave a table's cells as they are. */
 const UNRELATED = new Set<string>([...namesWith("query"), "limit", "offset", "escape", "shape", "totals"]);

@@ -105,11 +105,7 @@ export async function loadResources(db: Queries, ids: readonly string[]): Promis
 }
 
 export async function loadResource(db: Queries, id: string): Promise<Resource | undefined> {
-  const [resource] = await withVersions(
-    db,
-    await db.selectFrom("resources").selectAll().where("id", "=", id).execute(),
-  );
-  return resource;
+  return (await loadResources(db, [id])).get(id);
 }
 
 /** A statement takes only so many values. */

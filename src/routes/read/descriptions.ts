@@ -1,5 +1,4 @@
 import type { Reply } from "../../gateway/gateway.ts";
-import type { ReadOptions } from "../../model/parameters.ts";
 import { shownName, shownTitle } from "../../model/resource.ts";
 import { faultView, isoTime, writeDocument } from "../http/documents.ts";
 import { readOptions } from "../parameters.ts";
@@ -27,8 +26,8 @@ function headOf({ site }: Caller, { id, resource, version, base, pin }: Target) 
   };
 }
 
-export async function descriptionOf(caller: Caller, target: Target, options: ReadOptions = {}) {
-  return { ...headOf(caller, target), ...(await caller.site.gateway.describe(target.version, target.base, options)) };
+export async function descriptionOf(caller: Caller, target: Target) {
+  return { ...headOf(caller, target), ...(await caller.site.gateway.describe(target.version, target.base, {})) };
 }
 
 async function replyWith({ site }: Caller, reading: Reading, head: object, described: object): Promise<Reply> {
