@@ -4,9 +4,10 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import { type App, folderRulesOf, keepTidy } from "./app.ts";
 import { DEFAULT_RATE_LIMIT, isExposed, logsRequests } from "./config.ts";
+import { countStep, watcherTurn } from "./gateway/watcher-turns.ts";
 import { Dispatcher } from "./hooks/dispatcher.ts";
 import { LocusError, systemCodeOf } from "./model/errors.ts";
-import { giveWay, putConnectionsFirst, putFirst } from "./model/pace.ts";
+import { putConnectionsFirst, putFirst } from "./model/pace.ts";
 import { REQUEST_ID } from "./routes/edge/request-id.ts";
 import type { Onward } from "./routes/edge/response-cache.ts";
 import { Traffic } from "./routes/edge/traffic.ts";
@@ -57,9 +58,8 @@ async function listenerFor(app: App, isDraining: () => boolean): Promise<Request
   const route: Onward = (request, response, id) => {
     request.headers[REQUEST_ID] = id;
     response.setHeader(REQUEST_ID, id);
-    // Watchers come in crowds and are in no hurry, so each is routed in a turn of its own.
     if (acceptsEvents(request.headers.accept))
-      void giveWay().then(() => (response.destroyed ? undefined : routed(request, response)));
+      void watcherTurn().then(() => (response.destroyed ? undefined : routed(request, response)));
     else {
       putFirst(response);
       void routed(request, response);
@@ -93,7 +93,7 @@ export async function listen(app: App): Promise<Server> {
     { requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: KEEP_ALIVE_MS },
     await listenerFor(app, () => draining),
   );
-  http.on("connection", putConnectionsFirst);
+  http.on("connection", putConnectionsFirst).on("connection", countStep);
   http.setTimeout(limits.indexSeconds * 1000 + SILENCE_MARGIN_MS);
   await once(http.listen({ port, host, backlog: BACKLOG }), "listening").catch((error) =>
     Promise.reject(cannotListen(error, app.config)),

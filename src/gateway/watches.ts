@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type PQueue from "p-queue";
 import { LocusError } from "../model/errors.ts";
-import { giveWay } from "../model/pace.ts";
 import { eventsBetween } from "../registry/outbox.ts";
 import type { Registry } from "../registry/registry.ts";
 import { SharedWork } from "./shared-work.ts";
+import { watcherTurn } from "./watcher-turns.ts";
 
 /** Network drives send no notice of a change, so every source is polled. A URL is asked only once it is stale. */
 const POLL_MS = 500;
@@ -53,7 +53,7 @@ export class Watches {
   /** Does a watcher's work when its turn comes. The work must not wait for another turn. */
   async inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
     this.looks ??= import("p-queue").then(({ default: Queue }) => new Queue({ concurrency: MOST_LOOKS }));
-    return (await this.looks).add(() => giveWay().then(work));
+    return (await this.looks).add(() => watcherTurn().then(work));
   }
 
   close(): void {

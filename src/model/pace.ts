@@ -18,7 +18,10 @@ export function putFirst(response: { readonly headersSent: boolean }): void {
   newestAt = performance.now();
 }
 
-/** The same for the connections behind one that has just come. Node accepts only one in each turn of the event loop. */
+/** Since a request was last put first. */
+export const msSinceRequest = (): number => performance.now() - newestAt;
+
+/** Has them wait for the connections behind one that has just come. Node accepts only one in each turn of the event loop. */
 export function putConnectionsFirst(): void {
   isAccepting = true;
 }

@@ -2,10 +2,9 @@
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
+import { collectGarbage } from "./garbage.ts";
 
 type Values = readonly unknown[] | Readonly<Record<string, unknown>>;
 type Statement = Libsql.Statement<[Values]>;
@@ -21,16 +20,10 @@ export const EXACT_NUMBER_TYPE = "LOCUS_NUMBER_TEXT";
 
 export const SqliteError = Libsql.SqliteError;
 
-let collect: (() => void) | undefined;
-
 /** libsql keeps a file open, and locked, until each statement that was prepared on it has been collected. */
 async function collectStatements(): Promise<void> {
-  if (!collect) {
-    setFlagsFromString("--expose-gc");
-    collect = runInNewContext("gc") as () => void;
-  }
   await setImmediate();
-  collect();
+  collectGarbage();
   // Node runs the finalizers in a later turn.
   await setImmediate();
 }

@@ -1,5 +1,5 @@
+import { watcherTurn } from "../../gateway/watcher-turns.ts";
 import { LocusError } from "../../model/errors.ts";
-import { giveWay } from "../../model/pace.ts";
 import type { RequestContext } from "../context.ts";
 import { jsonText, problemOf, reportUnforeseen, respond, streamOf } from "../http/replies.ts";
 import { resolveTarget } from "./addresses.ts";
@@ -65,7 +65,7 @@ export async function sendEvents(context: RequestContext, reading: Reading): Pro
     yield `retry: ${RETRY_MS}\n${last.version && `id: ${last.version}\n`}\n`;
     for (let spokeAt = Date.now(), failed = false; ; ) {
       await nextTurn(failed ? RETRY_MS : spokeAt + HEARTBEAT_MS - Date.now());
-      await giveWay();
+      await watcherTurn();
       if (ended || watches.closed) return;
       let text = Date.now() - spokeAt >= HEARTBEAT_MS ? ":\n\n" : "";
       try {
