@@ -81,7 +81,7 @@ async function oleFormat(bytes: ByteSource, limits: Limits, named?: Format, pass
 async function textCluesOf(bytes: ByteSource): Promise<TextClues | undefined> {
   const head = await headText(bytes, HEAD_BYTES);
   // A NUL that is all of a field stands for a missing value.
-  const outsideFields = head.replace(/(?<=[,;|\t\n"])\0+(?=[,;|\t\r\n"]|$)/g, "");
+  const outsideFields = head.replace(/\0(?<=[,;|\t\n"]\0)\0*(?=[,;|\t\r\n"]|$)/g, "");
   // biome-ignore lint/suspicious/noControlCharactersInRegex: text has few of these, and other files have many
   const controls = outsideFields.match(/[\x00\x02-\x08\x0e-\x19]/g)?.length ?? 0;
   if (controls > Math.max(1, outsideFields.length / 100)) return undefined;

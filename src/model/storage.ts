@@ -32,6 +32,8 @@ export interface Addition {
 export interface ContentStore extends BlobSink {
   locate(content: StoredBlob): Promise<Location>;
   extend(earlier: StoredBlob, added: Addition): Promise<NewBlob>;
+  /** Removes a new blob that is not wanted after all. */
+  settle(blob: NewBlob): Promise<void>;
 }
 
 /** Immutable contents, each named by its hash. */

@@ -103,7 +103,8 @@ export class Intake {
     };
     try {
       const mayGrow = (filename: string) => this.inspector.mayGrow(filename, format ?? resource.current?.format);
-      return await kindOf(source).snapshot(resource, { ...this.context, signal, begin, mayGrow });
+      const prepare = async (snapshot: Snapshot) => this.inspector.verify(await this.editionOf(resource, snapshot));
+      return await kindOf(source).snapshot(resource, { ...this.context, signal, begin, prepare, mayGrow });
     } catch (error) {
       // Whatever broke when the reading was stopped is no fault of the source.
       signal.throwIfAborted();
@@ -225,28 +226,24 @@ export class Intake {
 
   /** Keeps a snapshot's blob while `work` decides on it, and removes it if that fails. */
   private async examining<Result>(resource: Resource, snapshot: Snapshot, work: (edition: Edition) => Promise<Result>) {
-    const { id, format, settings } = resource;
-    const { sha256, size, earlier } = snapshot.blob;
+    const { id } = resource;
+    const { sha256 } = snapshot.blob;
     const letGo = this.blobs.hold(sha256);
     this.arriving.set(id, sha256);
     try {
-      const path = await this.blobs.locate(snapshot.blob);
-      const candidate = {
-        sha256,
-        size,
-        path,
-        earlier,
-        filename: snapshot.filename,
-        charset: snapshot.charset,
-        format,
-        settings,
-      };
-      return await work({ ...candidate, format: await this.inspector.detect(candidate) });
+      return await work(await this.editionOf(resource, snapshot));
     } finally {
       this.arriving.delete(id);
       letGo();
       await this.blobs.settle(snapshot.blob);
     }
+  }
+
+  private async editionOf({ format, settings }: Resource, { blob, filename, charset }: Snapshot): Promise<Edition> {
+    const { sha256, size, earlier } = blob;
+    const path = await this.blobs.locate(blob);
+    const candidate = { sha256, size, path, earlier, filename, charset, format, settings };
+    return { ...candidate, format: await this.inspector.detect(candidate) };
   }
 
   /** Only settings that are new since `before` must fit, so that a source's next edition may lose a column. */

@@ -1,57 +1,69 @@
-import { type FileHandle, open } from "node:fs/promises";
+import { closeSync, openSync } from "node:fs";
+import { createRequire } from "node:module";
+import { Worker } from "node:worker_threads";
 import { systemCodeOf } from "../../model/errors.ts";
+import { pacer } from "../../model/pace.ts";
 import type { Location } from "../../model/storage.ts";
+import { abandon, compareFromBack, type Stretch, stretchOf } from "./stretches.ts";
 
-const STEP_BYTES = 1 << 20;
-/** Reads run on other threads, so this many stretches are compared at once. */
-const LANES = 3;
+/** Less than this is compared in a millisecond. */
+const LARGE_BYTES = 4 << 20;
+const IDLE_MS = 5 * 60_000;
 
-/** New memory costs more than the comparing does. */
-const spareBuffers: Buffer[] = [];
+let helper: { thread: Worker; idle: NodeJS.Timeout } | undefined;
 
-async function borrowing<Result>(use: (one: Buffer, other: Buffer) => Promise<Result>): Promise<Result> {
-  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(2 * STEP_BYTES);
-  try {
-    return await use(buffer.subarray(0, STEP_BYTES), buffer.subarray(STEP_BYTES));
-  } finally {
-    if (spareBuffers.length < LANES) spareBuffers.push(buffer);
-  }
+function startHelper() {
+  const thread = new Worker(createRequire(import.meta.url).resolve("#comparing-thread"), { execArgv: [] });
+  // Whatever it leaves undone is compared here.
+  thread.on("error", () => {}).unref();
+  const stop = () => {
+    helper = undefined;
+    void thread.terminate();
+  };
+  return { thread, idle: setTimeout(stop, IDLE_MS).unref() };
 }
 
-/** Whether `file` has the `size` bytes of `piece` from `offset` on. */
-async function hasPiece(file: FileHandle, offset: number, piece: FileHandle, size: number): Promise<boolean> {
-  let next = 0;
-  let isSame = true;
-  async function lane(own: Buffer, stored: Buffer): Promise<void> {
-    while (isSame && next < size) {
-      const at = next;
-      const length = Math.min(STEP_BYTES, size - at);
-      next += length;
-      const reads = await Promise.allSettled([
-        file.read(own, 0, length, offset + at),
-        piece.read(stored, 0, length, at),
-      ]);
-      const areWhole = reads.every((read) => read.status === "fulfilled" && read.value.bytesRead === length);
-      if (!areWhole || own.compare(stored, 0, length, 0, length) !== 0) isSame = false;
-    }
-  }
-  const lanes = Math.min(LANES, Math.ceil(size / STEP_BYTES));
-  await Promise.all(Array.from({ length: lanes }, () => borrowing(lane)));
-  return isSame;
+function shareWithThread(stretch: Stretch): void {
+  helper ??= startHelper();
+  helper.idle.refresh();
+  helper.thread.postMessage(stretch);
+}
+
+function* fromBack(stretches: readonly Stretch[]): Generator<boolean> {
+  for (const stretch of stretches.toReversed()) yield* compareFromBack(stretch);
+}
+
+async function areAlike(stretches: readonly Stretch[], meanwhile?: () => Promise<void>): Promise<boolean> {
+  const steps = fromBack(stretches);
+  // Most edits move all that follows them.
+  if (steps.next().value === false) return false;
+  const large = stretches.filter(({ size }) => size >= LARGE_BYTES);
+  large.forEach(shareWithThread);
+  if (large.length > 0) await meanwhile?.();
+  for await (const isAlike of pacer()(steps)) if (!isAlike) return false;
+  return true;
 }
 
 /**
  * Whether a file starts with a stored content. Every byte is compared, since neither a file's times nor a sample of it
- * tell an append from an append with an edit.
+ * tell an append from an append with an edit. If that is likely but will take a while, `meanwhile` runs beside it.
  */
-export async function startsWith(file: FileHandle, stored: Location, size: number): Promise<boolean> {
+export async function startsWith(file: number, stored: Location, size: number, meanwhile?: () => Promise<void>) {
+  const stretches: Stretch[] = [];
   let offset = 0;
-  for (const piece of typeof stored === "string" ? [{ path: stored, size }] : stored) {
-    const copy = await open(piece.path).catch((error) =>
-      systemCodeOf(error) === "ENOENT" ? undefined : Promise.reject(error),
-    );
-    if (!copy || !(await hasPiece(file, offset, copy, piece.size).finally(() => copy.close()))) return false;
-    offset += piece.size;
+  try {
+    for (const piece of typeof stored === "string" ? [{ path: stored, size }] : stored) {
+      stretches.push(stretchOf({ file, offset, copy: openSync(piece.path, "r"), size: piece.size }));
+      offset += piece.size;
+    }
+    return await areAlike(stretches, meanwhile);
+  } catch (error) {
+    if (systemCodeOf(error) === "ENOENT") return false;
+    throw error;
+  } finally {
+    for (const stretch of stretches) {
+      abandon(stretch);
+      closeSync(stretch.copy);
+    }
   }
-  return true;
 }

@@ -1,4 +1,4 @@
-import { constants, existsSync, type Stats, statSync } from "node:fs";
+import { constants, existsSync, fstatSync, type Stats, statSync } from "node:fs";
 import { type FileHandle, open } from "node:fs/promises";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -100,9 +100,9 @@ export class LocalFile {
       throw systemCodeOf(error) === "ENOENT" ? error : unreadable(systemCodeOf(error));
     });
     try {
-      const stats = await file.stat();
+      const stats = fstatSync(file.fd);
       const real = realPath(path);
-      const header = stats.isFile() ? await databaseHeader(file) : undefined;
+      const header = stats.isFile() ? databaseHeader(file) : undefined;
       const present = markOf(stats) + (header ? sideMark(real) : "");
       if (present === mark || (present + UNFINISHED === mark && (await openWriterOf(real)))) return undefined;
       requireAllowed(real, root, this.options.state);
@@ -113,14 +113,14 @@ export class LocalFile {
       const database = header && { file, stats, realPath: real, header };
       const filename = basename(path);
       const mayGrow = !database && this.options.mayGrow(filename);
-      const lines = mayGrow ? await this.takeLines(file, stats, real) : undefined;
+      const lines = mayGrow ? await this.takeLines(file, stats, real, filename) : undefined;
       if (lines) return { ...lines, filename };
       // A database in use never comes to rest, and need not.
       const age =
         database && isWhole(database) ? Date.now() - stats.ctimeMs : await this.waitForRest(file, stats, real);
       const blob = await (database
         ? storeDatabase(database, this.options.blobs, this.options.scratch)
-        : this.storeAtRest(file, stats, mayGrow));
+        : this.storeAtRest(file, stats, mayGrow, filename));
       return { blob, filename, mark: isCoarselyRecent(stats, age) ? undefined : present };
     } finally {
       await file.close();
@@ -128,7 +128,7 @@ export class LocalFile {
   }
 
   /** The whole lines of a log, taken without waiting for it to rest. Undefined if the file does not show itself as one. */
-  private async takeLines(file: FileHandle, stats: Stats, real: string) {
+  private async takeLines(file: FileHandle, stats: Stats, real: string, filename: string) {
     const { current } = this;
     const age = Date.now() - stats.ctimeMs;
     if (!current && age >= OPEN_QUIET_MS && stats.size <= SMALL_BYTES) return undefined;
@@ -144,10 +144,9 @@ export class LocalFile {
       ? writer.appends || Math.max(waited, age) >= OPEN_QUIET_MS
       : await this.growsUnseen(file, stats, isWhole);
     const mayReplace = writer?.appends || (!current && age < OPEN_QUIET_MS && waited >= OPEN_QUIET_MS);
-    let blob: NewBlob;
-    if (current && mayExtend && (await this.startsWithCurrent(growing))) blob = await growing.extend(current, end);
-    else if (mayReplace && end > 0) blob = await growing.store(end);
-    else return undefined;
+    let blob = mayExtend ? await this.extendCurrent(growing, end, filename) : undefined;
+    if (mayReplace && end > 0) blob ??= await growing.store(end);
+    if (!blob) return undefined;
     if (age < FINE_CLOCK_MS || isCoarselyRecent(stats, age)) return { blob };
     return { blob, mark: markOf(stats) + (isWhole ? "" : UNFINISHED) };
   }
@@ -160,15 +159,16 @@ export class LocalFile {
     return isWhole;
   }
 
-  private async startsWithCurrent(growing: GrowingFile): Promise<boolean> {
-    this.isRewritten ||= this.current === undefined || !(await growing.startsWith(this.current));
-    return !this.isRewritten;
+  private async extendCurrent(growing: GrowingFile, end: number, filename: string): Promise<NewBlob | undefined> {
+    if (!this.current || this.isRewritten) return undefined;
+    const blob = await growing.extend(this.current, end, (blob) => this.options.prepare({ blob, filename }));
+    this.isRewritten = !blob;
+    return blob;
   }
 
-  private async storeAtRest(file: FileHandle, stats: Stats, mayGrow: boolean): Promise<NewBlob> {
+  private async storeAtRest(file: FileHandle, stats: Stats, mayGrow: boolean, filename: string): Promise<NewBlob> {
     const growing = new GrowingFile(file, stats, this.options.blobs);
-    if (!this.current || !mayGrow || !(await this.startsWithCurrent(growing))) return this.store(file, stats);
-    return growing.extend(this.current, stats.size);
+    return (mayGrow && (await this.extendCurrent(growing, stats.size, filename))) || this.store(file, stats);
   }
 
   /** A later version is likely to be read whole at once, to be compared with the one before. */

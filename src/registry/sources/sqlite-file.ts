@@ -1,5 +1,5 @@
 // A SQLite file alone is not the database: its journal may undo part of it, and its log may hold the newest commits.
-import { constants, lstatSync, type Stats } from "node:fs";
+import { constants, lstatSync, readSync, type Stats } from "node:fs";
 import { type FileHandle, mkdtemp, open, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { LocusError, systemCodeOf } from "../../model/errors.ts";
@@ -46,8 +46,9 @@ export const sideMark = (realPath: string): string =>
     .join("");
 
 /** Undefined for any other file. */
-export async function databaseHeader(file: FileHandle): Promise<Buffer | undefined> {
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(HEADER_BYTES), 0, HEADER_BYTES, 0);
+export function databaseHeader(file: FileHandle): Buffer | undefined {
+  const buffer = Buffer.alloc(HEADER_BYTES);
+  const bytesRead = readSync(file.fd, buffer, { position: 0 });
   return bytesRead === HEADER_BYTES && buffer.toString("latin1").startsWith(SIGNATURE) ? buffer : undefined;
 }
 

@@ -58,6 +58,8 @@ export interface Reading extends SourceContext {
   /** A kind that can wait for long must give up with its reason. */
   readonly signal: AbortSignal;
   readonly begin: Begin;
+  /** Indexes a snapshot that is likely to be the one that is given. */
+  readonly prepare: (snapshot: Snapshot) => Promise<void>;
   /** Whether the source, under this name, may be a log that grows by lines. */
   readonly mayGrow: (filename: string) => boolean;
 }
