@@ -1,3 +1,5 @@
+import type { Hash } from "node:crypto";
+
 export interface StoredBlob {
   readonly sha256: string;
   readonly size: number;
@@ -12,6 +14,8 @@ export interface NewBlob extends StoredBlob {
   readonly earlier?: StoredBlob;
   /** The blobs that hold it, if it is not stored under its own hash. */
   readonly pieces?: readonly StoredBlob[];
+  /** Its hash before that was finished, from which that of a longer content can go on. */
+  readonly hash?: Hash;
   /** Resolves once the blob would survive a power cut. */
   durable(): Promise<void>;
 }

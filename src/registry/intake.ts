@@ -189,7 +189,7 @@ export class Intake {
     const { blob, harvested } = snapshot ?? {};
     const kept = kindOf(next.source).isKept?.(next) ?? false;
     const content = edition && { ...edition, kept, expendable: harvested !== undefined };
-    const { stored, saved } = await this.database.write(async (db) => {
+    const { stored, saved } = await this.blobs.writeFor(blob, async (db) => {
       const stored = await loadResource(db, next.id);
       if (registered(stored) !== registered(before)) throw new Overtaken(next.id);
       const needed = content ?? (next.held?.sha256 === stored?.held?.sha256 ? undefined : next.held);

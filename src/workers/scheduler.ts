@@ -6,6 +6,7 @@ import type { SharedIndexes } from "../cache/shared-indexes.ts";
 import { findDerivation } from "../engine/derivations.ts";
 import { DocumentCache, type DocumentCacheOptions } from "../engine/documents/document-cache.ts";
 import { type DocumentRef, fileRef, keyPrefixOf } from "../engine/documents/document-ref.ts";
+import { SHORT_BUILD_BYTES } from "../engine/documents/short-build.ts";
 import { mayBeDoubted } from "../engine/editions/doubts.ts";
 import { isGzip } from "../formats/containers/gzip.ts";
 import { formatOfName, isContainer } from "../formats/detect.ts";
@@ -23,8 +24,6 @@ import type { Given, TaskName, Yielded } from "./tasks.ts";
 import { runTask } from "./tasks.ts";
 import { checkTerms } from "./terms.ts";
 
-/** A linear format indexes this much in a few milliseconds, which is less than asking a worker takes. */
-const SMALL_FILE_BYTES = 256 << 10;
 /** Each answer that is being worked out or streamed keeps up to a megabyte or so. Long ones always leave room for these. */
 const SHORT_ANSWERS = 128;
 
@@ -41,7 +40,14 @@ export interface SchedulerOptions extends DocumentCacheOptions {
 }
 
 const isSmall = ({ size, origin }: DocumentRef) =>
-  size <= SMALL_FILE_BYTES && "path" in origin && !isGzip(fileSource(origin.path, size));
+  size <= SHORT_BUILD_BYTES && "path" in origin && !isGzip(fileSource(origin.path, size));
+
+/** Such a file need not wait for a worker, which may be busy with another for minutes. */
+const hasGrownLittle = ({ size, earlier, origin }: DocumentRef) =>
+  earlier !== undefined &&
+  size - earlier.size <= SHORT_BUILD_BYTES &&
+  "path" in origin &&
+  !isGzip(fileSource(origin.path, size));
 
 export async function only<Item>(items: AsyncIterable<Item>): Promise<Item> {
   const all = [];
@@ -198,14 +204,17 @@ export class Scheduler implements Inspector {
       state.fraction = fraction;
       this.options.onProgress?.(ref.key, fraction);
     };
-    const small = formatNamed(ref.format).linear && isSmall(ref) && !part.startsWith("@");
+    const isLinear = formatNamed(ref.format).linear && !part.startsWith("@");
+    const small = isLinear && isSmall(ref);
     if (!this.pools) this.documents.onProgress = onProgress;
     const runner = small ? this.here : (this.pools?.index ?? this.here);
     const shared = small ? undefined : this.options.shared;
     const obtain = async () => {
       const path = await this.documents.pathOf(ref, part);
       if (await shared?.fetch(path)) return void this.parts.fetched++;
-      const derivedBytes = await only(runner.run("build", { ref, part }, { onProgress, signal: state.stop.signal }));
+      const isExtended = isLinear && !small && hasGrownLittle(ref) && (await this.documents.extend(ref, part));
+      const options = { onProgress, signal: state.stop.signal };
+      const derivedBytes = isExtended ? 0 : await only(runner.run("build", { ref, part }, options));
       this.parts.built++;
       shared?.publish(path);
       await this.derivedBudget.charge(derivedBytes);

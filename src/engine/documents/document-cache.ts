@@ -26,6 +26,7 @@ import {
 import { type DocumentRef, olderPartOf } from "./document-ref.ts";
 import { guessesIn, journal, journalDerived, olderResultOf, olderValueOf, restorePart } from "./kept-parts.ts";
 import { inMemory } from "./memory-input.ts";
+import { BuildTooLong, buildIfShort } from "./short-build.ts";
 
 /** What an open document costs beyond what its reader declares. */
 const DOCUMENT_BYTES = 32 << 10;
@@ -153,6 +154,17 @@ export class DocumentCache implements Documents {
       // The answer is right all the same, and the next one tries again.
       .catch(() => {});
     return summary;
+  }
+
+  /** Builds a part of a file that has grown, unless that would be long. Then it returns false. */
+  async extend(ref: DocumentRef, part: string): Promise<boolean> {
+    const opened = await this.openedFor(ref);
+    const build = (out: ByteSink) =>
+      buildIfShort(opened.input, (input) => this.write(ref, { ...opened, input }, part, out));
+    return writeIndex(await this.pathOf(ref, part), build).then(
+      () => true,
+      (error) => (error instanceof BuildTooLong ? false : Promise.reject(error)),
+    );
   }
 
   /** Builds a part in this process. */

@@ -91,6 +91,7 @@ export class BlobKeeper implements ContentStore {
       end = await this.leases.forArrival(sha256);
     });
     this.arrivals.set(blob, end);
+    this.extender.remember(blob);
     await this.mendPieces(blob);
     return blob;
   }
@@ -121,6 +122,24 @@ export class BlobKeeper implements ContentStore {
     }
     await addPieces(db, sha256, pieces);
     return true;
+  }
+
+  /** Runs a write that may name a new blob. If it does, the blob is settled in the same commit. */
+  async writeFor<Result>(blob: NewBlob | undefined, work: (db: Queries) => Promise<Result>): Promise<Result> {
+    const stored = blob && (this.lastPieces.get(blob) ?? blob);
+    const end = stored && this.arrivals.get(stored);
+    if (!end) return this.database.write(work);
+    const { result, isKept } = await this.database.write(async (db) => {
+      const result = await work(db);
+      const isKept = await isNamed(db, stored.sha256);
+      if (isKept) await end(db);
+      return { result, isKept };
+    });
+    if (isKept) {
+      this.arrivals.delete(stored);
+      this.lastPieces.delete(blob);
+    }
+    return result;
   }
 
   /** Removes a new blob, unless something has come to need it. It may be called again. */

@@ -41,7 +41,7 @@ async function writeHashed(path: string, content: AsyncIterable<Uint8Array>, unc
       size += piece.length;
     }
     await file.finish();
-    return { sha256: hash.digest("hex"), size };
+    return { sha256: hash.copy().digest("hex"), size, hash };
   } finally {
     await file.close();
   }

@@ -10,10 +10,15 @@ const MOST_HASHES = 1000;
 
 /** Stores contents that are another with bytes added. */
 export class Extender {
-  /** The unfinished hash of each content that was made here, from which that of a longer one goes on. */
+  /** The unfinished hash of contents that were stored here, from which that of a longer one goes on. */
   private readonly hashes = new LRUCache<string, Hash>({ max: MOST_HASHES });
 
   constructor(private readonly store: BlobStore) {}
+
+  /** Spares the first append to a large content a pass over all of it. */
+  remember({ sha256, size, hash }: NewBlob): void {
+    if (hash && size > CHUNK_BYTES) this.hashes.set(sha256, hash);
+  }
 
   /** `pieces` are those of the `earlier` content. Gives the longer content, and the one blob that is new in it. */
   async extend(sink: BlobSink, earlier: StoredBlob, pieces: readonly StoredBlob[], added: Addition) {

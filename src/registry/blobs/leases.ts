@@ -12,8 +12,8 @@ const MOST_PAGED = 10_000;
 /** Such a lease stops only pruning: what an admin removes is gone at once. */
 const PAGING = "paging";
 
-/** Ends a lease. */
-export type EndLease = () => Promise<void>;
+/** Ends a lease, as part of a transaction if it is given one. */
+export type EndLease = (db?: Queries) => Promise<void>;
 
 /** Tells the other processes that share a registry which blobs this one needs, though no version may name them. */
 export class Leases {
@@ -74,13 +74,11 @@ export class Leases {
       .insertInto("blob_leases")
       .values({ ...key, holder, expires_at: Date.now() + LEASE_MS })
       .execute();
-    return async () => {
-      await this.database.writeAside((db) =>
-        db
-          .deleteFrom("blob_leases")
-          .where((row) => row.and(key))
-          .execute(),
-      );
-    };
+    const remove = (db: Queries) =>
+      db
+        .deleteFrom("blob_leases")
+        .where((row) => row.and(key))
+        .execute();
+    return async (db) => void (await (db ? remove(db) : this.database.writeAside(remove)));
   }
 }

@@ -22,10 +22,10 @@ export class SharedBlobs implements BlobStore {
 
   /** The content goes to the shared store only once it is wanted there, so a refused upload never does. */
   async put(content: AsyncIterable<Uint8Array>, _uncached?: boolean, beforeStoring?: BeforeStoring): Promise<NewBlob> {
-    const { sha256, size } = await this.copies.put(content, false, beforeStoring);
+    const { sha256, size, hash } = await this.copies.put(content, false, beforeStoring);
     let stored: Promise<void> | undefined;
     const store = async () => this.objects.putFile(FOLDER + sha256, await this.copies.localPath(sha256));
-    return { sha256, size, durable: () => (stored ??= store()) };
+    return { sha256, size, hash, durable: () => (stored ??= store()) };
   }
 
   has(sha256: string): Promise<boolean> {
