@@ -1,7 +1,17 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createReadStream, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { link, open, readdir, rename, rm, stat, utimes } from "node:fs/promises";
+import {
+  closeSync,
+  createReadStream,
+  existsSync,
+  fsync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
+import { link, open, readdir, rename, rm, stat, unlink, utimes } from "node:fs/promises";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { CHUNK_BYTES } from "../../model/bytes.ts";
 import { systemCodeOf } from "../../model/errors.ts";
 import type { BeforeStoring, BlobStore, NewBlob } from "../../model/storage.ts";
@@ -12,9 +22,10 @@ export const BLOB_NAME = /^[0-9a-f]{64}$/;
 const READ_BACK_MS = 100;
 const IN_USE = ["EPERM", "EACCES", "EBUSY"];
 
+/** Only the wait for the disk is worth handing to another thread. */
 async function sync(path: string, flags: "r" | "r+"): Promise<void> {
-  const file = await open(path, flags);
-  await file.sync().finally(() => file.close());
+  const fd = openSync(path, flags);
+  await promisify(fsync)(fd).finally(() => closeSync(fd));
 }
 
 /** Brings a file into the system's page cache. */
@@ -88,12 +99,12 @@ export class DiskBlobs implements BlobStore {
         await sync(unfinished, "r+");
         await replace(unfinished, path, blob.sha256);
       });
-      const durable = sync(path, "r+").then(() => (process.platform === "win32" ? undefined : sync(this.folder, "r")));
+      const durable = Promise.all([sync(path, "r+"), process.platform !== "win32" && sync(this.folder, "r")]);
       durable.catch(() => {});
       if (uncached) setTimeout(() => readThrough(path).catch(() => {}), READ_BACK_MS).unref();
-      return { ...blob, durable: () => durable };
+      return { ...blob, durable: async () => void (await durable) };
     } finally {
-      await rm(unfinished, { force: true });
+      await unlink(unfinished).catch(() => {});
     }
   }
 

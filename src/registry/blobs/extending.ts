@@ -1,5 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
-import { createReadStream } from "node:fs";
+import { createReadStream, readFileSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import { CHUNK_BYTES } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
@@ -7,6 +7,8 @@ import type { Addition, BlobSink, BlobStore, NewBlob, StoredBlob } from "../../m
 import { sharedPieces } from "./pieces.ts";
 
 const MOST_HASHES = 1000;
+/** This much is read sooner than a stream is opened. */
+const SHORT_PIECE_BYTES = 64 << 10;
 
 /** Stores contents that are another with bytes added. */
 export class Extender {
@@ -54,7 +56,9 @@ export class Extender {
   }
 
   private async *bytesOf(pieces: readonly StoredBlob[]): AsyncGenerator<Buffer> {
-    for (const { sha256 } of pieces)
-      yield* createReadStream(await this.store.localPath(sha256), { highWaterMark: CHUNK_BYTES });
+    for (const { sha256, size } of pieces) {
+      const path = await this.store.localPath(sha256);
+      yield* size <= SHORT_PIECE_BYTES ? [readFileSync(path)] : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    }
   }
 }

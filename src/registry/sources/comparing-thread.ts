@@ -1,4 +1,5 @@
-import { parentPort } from "node:worker_threads";
-import { compareFromFront } from "./stretches.ts";
+import { parentPort, workerData } from "node:worker_threads";
+import { StretchComparer } from "./stretches.ts";
 
-parentPort?.on("message", compareFromFront);
+const comparer = new StretchComparer(workerData);
+parentPort?.on("message", (stretch) => comparer.fromFront(stretch));

@@ -1,19 +1,33 @@
+import { randomBytes } from "node:crypto";
 import { closeSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
+import { LRUCache } from "lru-cache";
 import { systemCodeOf } from "../../model/errors.ts";
 import { pacer } from "../../model/pace.ts";
 import type { Location } from "../../model/storage.ts";
-import { abandon, compareFromBack, type Stretch, stretchOf } from "./stretches.ts";
+import { abandon, roomForHashes, STEP_BYTES, type Stretch, StretchComparer, stretchOf } from "./stretches.ts";
 
 /** Less than this is compared in a millisecond. */
 const LARGE_BYTES = 4 << 20;
 const IDLE_MS = 5 * 60_000;
+const MOST_HASHED_PIECES = 1000;
 
+/** By path, since a blob never changes. */
+const hashes = new LRUCache<string, BigInt64Array, number>({
+  max: MOST_HASHED_PIECES,
+  memoMethod: (_path, _stale, { context: size }) => roomForHashes(size),
+});
+let ownComparer: StretchComparer | undefined;
 let helper: { thread: Worker; idle: NodeJS.Timeout } | undefined;
 
+const comparer = () => (ownComparer ??= new StretchComparer(randomBytes(STEP_BYTES)));
+
 function startHelper() {
-  const thread = new Worker(createRequire(import.meta.url).resolve("#comparing-thread"), { execArgv: [] });
+  const thread = new Worker(createRequire(import.meta.url).resolve("#comparing-thread"), {
+    workerData: comparer().key,
+    execArgv: [],
+  });
   // Whatever it leaves undone is compared here.
   thread.on("error", () => {}).unref();
   const stop = () => {
@@ -30,7 +44,7 @@ function shareWithThread(stretch: Stretch): void {
 }
 
 function* fromBack(stretches: readonly Stretch[]): Generator<boolean> {
-  for (const stretch of stretches.toReversed()) yield* compareFromBack(stretch);
+  for (const stretch of stretches.toReversed()) yield* comparer().fromBack(stretch);
 }
 
 async function areAlike(stretches: readonly Stretch[], meanwhile?: () => Promise<void>): Promise<boolean> {
@@ -53,7 +67,8 @@ export async function startsWith(file: number, stored: Location, size: number, m
   let offset = 0;
   try {
     for (const piece of typeof stored === "string" ? [{ path: stored, size }] : stored) {
-      stretches.push(stretchOf({ file, offset, copy: openSync(piece.path, "r"), size: piece.size }));
+      const known = hashes.memo(piece.path, { context: piece.size });
+      stretches.push(stretchOf({ file, offset, copy: openSync(piece.path, "r"), size: piece.size, hashes: known }));
       offset += piece.size;
     }
     return await areAlike(stretches, meanwhile);
