@@ -8,7 +8,7 @@ import { type ByteSink, type ByteSource, bytesOf, CHUNK_BYTES } from "../model/b
 import { systemCodeOf } from "../model/errors.ts";
 import type { Index } from "../model/reader.ts";
 import { DIRECT_WRITER, type FileWriter, SLOT_BYTES } from "./background-writer.ts";
-import { closeFiles, readAt } from "./open-files.ts";
+import { closeFile, readAt } from "./open-files.ts";
 
 // An index file holds the data, a CRC-32 for each page of it, the summary as JSON, and a trailer with the
 // data's length, the summary's length and a CRC-32 of the two tables before it.
@@ -88,7 +88,7 @@ export async function writeIndex(
 }
 
 function discard(path: string): void {
-  closeFiles(path);
+  closeFile(path);
   rmSync(path, { force: true });
 }
 
@@ -152,7 +152,7 @@ function checkedSource(path: string, size: number, checksums: Buffer): ByteSourc
 export function readIndex<Summary>(path: string): (Index<Summary> & { memory: number }) | undefined {
   const fileSize = statSync(path, { throwIfNoEntry: false })?.size;
   if (fileSize === undefined) return undefined;
-  closeFiles(path);
+  closeFile(path);
   const trailer = Buffer.alloc(TRAILER_BYTES);
   readAt(path, trailer, Math.max(0, fileSize - TRAILER_BYTES));
   const size = trailer.readDoubleLE(0);
@@ -193,6 +193,6 @@ export async function isSoundIndex(path: string): Promise<boolean> {
     if (error instanceof DamagedIndex) return false;
     throw error;
   } finally {
-    closeFiles(path);
+    closeFile(path);
   }
 }

@@ -24,6 +24,8 @@ export function readAt(path: string, target: Buffer, position: number): number {
   return filled;
 }
 
+export const closeFile = (path: string): void => void descriptors.delete(path);
+
 /** Closes every file under a path, so that a deleted one frees its space and a replaced one is seen. */
 export function closeFiles(under: string): void {
   for (const path of [...descriptors.keys()]) if (path.startsWith(under)) descriptors.delete(path);
