@@ -47,6 +47,8 @@ async function those<Item extends Rules>(items: readonly Item[], isWanted: (age:
 export class StructureKeeper implements VersionKeeper {
   /** Making one takes a hash and a query. */
   private readonly refs = new WeakMap<Version, { ref: DocumentRef; until: number }>();
+  /** Those that a review has just found to have no older parts. */
+  private readonly withoutOlder = new WeakSet<Version>();
   /** How far each version's journal has been kept. */
   private readonly marks = new LRUCache<string, string>({ max: MOST_VERSIONS });
   private readonly reviews = new LRUCache<string, Promise<boolean>>({ max: MOST_VERSIONS });
@@ -66,7 +68,8 @@ export class StructureKeeper implements VersionKeeper {
     const path = await this.registry.blobs.locate(version);
     const known = this.refs.get(version);
     if (known && known.until > Date.now()) return known.ref;
-    const ref = await this.withParts(fileRef(version, path), await this.olderParts(version));
+    const older = this.withoutOlder.has(version) ? [] : await this.olderParts(version);
+    const ref = await this.withParts(fileRef(version, path), older);
     this.refs.set(version, { ref, until: ref.olderParts ? Date.now() + PATHS_MS : Infinity });
     return ref;
   }
@@ -127,6 +130,7 @@ export class StructureKeeper implements VersionKeeper {
   private async reviewNow(version: Version): Promise<"unchanged" | "replaced" | "superseded"> {
     const { registry, scheduler } = this;
     const older = await this.olderParts(version);
+    if (older.length === 0) this.withoutOlder.add(version);
     // A new guess at an encoding is no better founded than the old one.
     const encodings = older.filter(({ part }) => part === ENCODING_PART);
     if (older.length === encodings.length || (await those(older, (age) => age > 0)).length > 0) return "unchanged";

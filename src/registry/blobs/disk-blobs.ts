@@ -4,12 +4,14 @@ import {
   createReadStream,
   existsSync,
   fsync,
+  linkSync,
   mkdirSync,
   openSync,
   readFileSync,
+  unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { link, open, readdir, rename, rm, stat, unlink, utimes } from "node:fs/promises";
+import { open, readdir, rename, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { CHUNK_BYTES } from "../../model/bytes.ts";
@@ -78,6 +80,21 @@ async function replace(copy: string, path: string, sha256: string): Promise<void
   await rm(`${copy}.damaged`);
 }
 
+/**
+ * A new blob is read while it is being synced. One that is there already may be acknowledged, or the torn remains of a
+ * power cut, so it is replaced, and only by a copy that is safe.
+ */
+async function moveIn(copy: string, path: string, sha256: string): Promise<void> {
+  try {
+    linkSync(copy, path);
+  } catch {
+    await sync(copy, "r+");
+    await replace(copy, path, sha256);
+    return rm(copy, { force: true });
+  }
+  unlinkSync(copy);
+}
+
 /** Blobs as files in one folder. Unfinished ones wait in `scratch`, on the same file system. */
 export class DiskBlobs implements BlobStore {
   constructor(
@@ -93,18 +110,14 @@ export class DiskBlobs implements BlobStore {
       const blob = await writeHashed(unfinished, content, uncached);
       await beforeStoring?.(blob.sha256);
       const path = join(this.folder, blob.sha256);
-      // A new blob is read while it is being synced. One that is there already may be acknowledged, or the torn
-      // remains of a power cut, so it is replaced, and only by a copy that is safe.
-      await link(unfinished, path).catch(async () => {
-        await sync(unfinished, "r+");
-        await replace(unfinished, path, blob.sha256);
-      });
+      await moveIn(unfinished, path, blob.sha256);
       const durable = Promise.all([sync(path, "r+"), process.platform !== "win32" && sync(this.folder, "r")]);
       durable.catch(() => {});
       if (uncached) setTimeout(() => readThrough(path).catch(() => {}), READ_BACK_MS).unref();
       return { ...blob, durable: async () => void (await durable) };
-    } finally {
-      await unlink(unfinished).catch(() => {});
+    } catch (error) {
+      await rm(unfinished, { force: true });
+      throw error;
     }
   }
 

@@ -4,11 +4,10 @@ import { LRUCache } from "lru-cache";
 import { CHUNK_BYTES } from "../../model/bytes.ts";
 import { LocusError } from "../../model/errors.ts";
 import type { Addition, BlobSink, BlobStore, NewBlob, StoredBlob } from "../../model/storage.ts";
+import { SHORT_FILE_BYTES } from "./file-writing.ts";
 import { sharedPieces } from "./pieces.ts";
 
 const MOST_HASHES = 1000;
-/** This much is read sooner than a stream is opened. */
-const SHORT_PIECE_BYTES = 64 << 10;
 
 /** Stores contents that are another with bytes added. */
 export class Extender {
@@ -58,7 +57,7 @@ export class Extender {
   private async *bytesOf(pieces: readonly StoredBlob[]): AsyncGenerator<Buffer> {
     for (const { sha256, size } of pieces) {
       const path = await this.store.localPath(sha256);
-      yield* size <= SHORT_PIECE_BYTES ? [readFileSync(path)] : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+      yield* size <= SHORT_FILE_BYTES ? [readFileSync(path)] : createReadStream(path, { highWaterMark: CHUNK_BYTES });
     }
   }
 }

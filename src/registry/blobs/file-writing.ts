@@ -1,12 +1,15 @@
-import { constants } from "node:fs";
+import { closeSync, constants, openSync, writeFile, writeFileSync } from "node:fs";
 import { type FileHandle, open, rm } from "node:fs/promises";
+import { promisify } from "node:util";
+import { WASM_PAGE_BYTES } from "../../model/wasm.ts";
 
 const { O_CREAT, O_DIRECT, O_EXCL, O_WRONLY } = constants;
 const PRIVATE = 0o600;
+/** This much is read or written sooner than another thread is asked to. */
+export const SHORT_FILE_BYTES = 16 << 10;
 const BLOCK_BYTES = 4096;
 const STAGE_BYTES = 2 << 20;
 const STAGES = 3;
-const WASM_PAGE_BYTES = 1 << 16;
 
 declare const WebAssembly: { Memory: new (size: { initial: number }) => { buffer: ArrayBuffer } };
 
@@ -18,14 +21,16 @@ export interface NewFile {
   close(): Promise<void>;
 }
 
-function cachedFile(file: FileHandle): NewFile {
+function cachedFile(fd: number): NewFile {
+  let size = 0;
   return {
     async write(piece) {
-      const { bytesWritten } = await file.write(piece);
-      if (bytesWritten < piece.length) await file.writeFile(piece.subarray(bytesWritten));
+      size += piece.length;
+      if (size <= SHORT_FILE_BYTES) writeFileSync(fd, piece);
+      else await promisify(writeFile)(fd, piece);
     },
     async finish() {},
-    close: () => file.close(),
+    close: async () => closeSync(fd),
   };
 }
 
@@ -103,5 +108,5 @@ export async function createFile(path: string, uncached = false): Promise<NewFil
       await rm(path, { force: true });
     }
   }
-  return cachedFile(await open(path, "wx", PRIVATE));
+  return cachedFile(openSync(path, "wx", PRIVATE));
 }

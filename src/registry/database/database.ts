@@ -16,6 +16,8 @@ export interface Connection {
   revision(): Promise<number>;
   /** Runs `work` on the tables as they are at one moment. */
   snapshot<Result>(work: (db: Queries) => Promise<Result>): Promise<Result>;
+  /** A transaction whose commit does not wait for the disk, where that saves time. */
+  unsynced?<Result>(work: (db: Queries) => Promise<Result>): Promise<Result>;
   /** What is wrong with the database's own files, where it can tell. */
   damage?(): string | undefined;
   close(): Promise<void>;
@@ -83,15 +85,19 @@ export class Database {
     });
   }
 
-  /** Takes its turn among the writers, but leaves the revision alone, for a change that outdates nothing. */
-  writeInTurn<Result>(work: (db: Queries) => Promise<Result>): Promise<Result> {
-    return this.writeAside(async (db) => {
+  /**
+   * Takes its turn among the writers, but leaves the revision alone, for a change that outdates nothing. One that is not
+   * `lasting` may be undone by a power cut.
+   */
+  writeInTurn<Result>(work: (db: Queries) => Promise<Result>, { lasting = true } = {}): Promise<Result> {
+    async function inTurn(db: Queries): Promise<Result> {
       await db
         .updateTable("state")
         .set((row) => ({ revision: row.ref("revision") }))
         .execute();
       return work(db);
-    });
+    }
+    return (lasting ? undefined : this.connection.unsynced?.(inTurn)) ?? this.writeAside(inTurn);
   }
 
   /** A change to tables of which nothing is remembered, such as a run's progress, leaves the revision alone. */

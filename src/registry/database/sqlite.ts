@@ -53,6 +53,14 @@ export function sqliteConnection(path: string): Connection {
       return Number(watcher.value("select revision from state"));
     }),
     snapshot: (work) => db.transaction().execute(work),
+    unsynced: (work) =>
+      db.connection().execute((own) => {
+        main.exec("pragma synchronous = NORMAL");
+        return own
+          .transaction()
+          .execute(work)
+          .finally(() => main.exec("pragma synchronous = FULL"));
+      }),
     damage() {
       const verdict = String(main.value("select cast(integrity_check as blob) from pragma_integrity_check(1)"));
       return verdict === "ok" ? undefined : verdict;

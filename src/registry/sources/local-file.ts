@@ -123,7 +123,8 @@ export class LocalFile {
         : this.storeAtRest(file, stats, mayGrow, filename));
       return { blob, filename, mark: isCoarselyRecent(stats, age) ? undefined : present };
     } finally {
-      await file.close();
+      // It was only read, so nothing can fail, and no answer need wait.
+      file.close().catch(() => {});
     }
   }
 
