@@ -2,6 +2,7 @@
 // version with other settings than its own.
 import { ENCODING_PART, type KeptPart, type Rules } from "../model/kept-part.ts";
 import type { Version } from "../model/resource.ts";
+import { compiled } from "./database/compiled.ts";
 import type { Queries } from "./database/database.ts";
 
 export type VersionKey = Pick<Version, "resource" | "id">;
@@ -12,13 +13,15 @@ const KEY = ["resource", "version", "document", "place", "format", "part"] as co
 const rowsOf = (db: Queries, { resource, id }: VersionKey, document: string) =>
   db.selectFrom("kept_parts").where((row) => row.and({ resource, version: id, document }));
 
-/** The rules that made a version's parts, each once. */
-export function keptRules(db: Queries, version: VersionKey, document: string): Promise<Rules[]> {
-  return rowsOf(db, version, document)
+const ruleRows = compiled((db, { document, ...version }: VersionKey & { document: string }) =>
+  rowsOf(db, version, document)
     .select(["format", "revision", "derivation", "derivation_revision as derivationRevision"])
-    .distinct()
-    .execute();
-}
+    .distinct(),
+);
+
+/** The rules that made a version's parts, each once. */
+export const keptRules = (db: Queries, { resource, id }: VersionKey, document: string): Promise<Rules[]> =>
+  ruleRows(db, { resource, id, document });
 
 export function keptNames(db: Queries, version: VersionKey, document: string) {
   return rowsOf(db, version, document).select(["place", "format", "part"]).execute();

@@ -1,9 +1,11 @@
 import { LocusError } from "../model/errors.ts";
 import { ID_PATTERN, type Resource, type Version } from "../model/resource.ts";
 import type { BlobKeeper } from "./blobs/blob-keeper.ts";
+import { compiled } from "./database/compiled.ts";
 import type { Database, Queries } from "./database/database.ts";
 import { RevisionCache } from "./database/revision-cache.ts";
-import { canonicalJson, randomName, versionFrom } from "./database/rows.ts";
+import { canonicalJson, randomName, versionFrom, versionRows } from "./database/rows.ts";
+import type { Tables, VersionRow } from "./database/schema.ts";
 import { excessVersions, keptBytes } from "./disk-use.ts";
 import { deleteKeptParts, inheritEncodings } from "./kept-parts.ts";
 import { addEvent } from "./outbox.ts";
@@ -18,17 +20,36 @@ export const LATEST = "latest";
 
 const secondOf = (time: number) => Math.floor(time / 1000);
 
+const lastServings = compiled((db, { resource }: { resource: string }) =>
+  db.selectFrom("servings").select("since").where("resource", "=", resource).orderBy("since", "desc").limit(1),
+);
+
+const addServing = compiled((db, row: Tables["servings"]) => db.insertInto("servings").values(row));
+
+type Reading = Pick<VersionRow, "resource" | "sha256" | "format" | "settings"> & { charset: string };
+
+const versionsReadAs = compiled((db, { charset, ...rest }: Reading) =>
+  db
+    .selectFrom("versions")
+    .selectAll()
+    .where((row) => row.and(rest))
+    // A version from before charsets were recorded keeps its name, and so the way in which it is read.
+    .where((row) => row.or([row("charset", "=", charset), row("charset", "is", null)]))
+    .orderBy("created_at", "desc"),
+);
+
+const putVersionRow = compiled((db, row: VersionRow) =>
+  db
+    .insertInto("versions")
+    .values(row)
+    .onConflict((conflict) => conflict.columns(["resource", "id"]).doUpdateSet(row)),
+);
+
 /** Records a change of service at a time after every earlier one, whatever the clock has done. */
 export async function recordServing(db: Queries, resource: string, version: string | null) {
-  const previous = await db
-    .selectFrom("servings")
-    .select("since")
-    .where("resource", "=", resource)
-    .orderBy("since", "desc")
-    .limit(1)
-    .executeTakeFirst();
+  const [previous] = await lastServings(db, { resource });
   const since = Math.max(Date.now(), (previous?.since ?? 0) + 1);
-  await db.insertInto("servings").values({ resource, since, version }).execute();
+  await addServing(db, { resource, since, version });
   return { served_at: since, shares_second: Number(secondOf(since) === secondOf(previous?.since ?? 0)) };
 }
 
@@ -44,14 +65,7 @@ export async function putInService(
 ): Promise<Version> {
   const { sha256, size, filename, format, charset = "" } = content;
   const settings = canonicalJson(content.settings);
-  const latest = await db
-    .selectFrom("versions")
-    .selectAll()
-    .where((row) => row.and({ resource: resource.id, sha256, format, settings }))
-    // A version from before charsets were recorded keeps its name, and so the way in which it is read.
-    .where((row) => row.or([row("charset", "=", charset), row("charset", "is", null)]))
-    .orderBy("created_at", "desc")
-    .executeTakeFirst();
+  const [latest] = await versionsReadAs(db, { resource: resource.id, sha256, format, settings, charset });
   const known = anew || name ? undefined : latest;
   const id = known?.id ?? name ?? randomName();
   const serving = known && known.id === resource.current?.id ? known : await recordServing(db, resource.id, id);
@@ -73,11 +87,7 @@ export async function putInService(
     kept,
     expendable: Number(content.expendable === true && known?.expendable !== 0),
   };
-  await db
-    .insertInto("versions")
-    .values(row)
-    .onConflict((conflict) => conflict.columns(["resource", "id"]).doUpdateSet(row))
-    .execute();
+  await putVersionRow(db, row);
   if (!known && resource.current?.sha256 === sha256) await inheritEncodings(db, resource.current, id);
   if (id !== resource.current?.id) await addEvent(db, resource.id, id);
   return versionFrom(row);
@@ -114,11 +124,7 @@ async function loadVersion(db: Queries, resource: string, name: string): Promise
     .where((row) => row.and({ resource, name }))
     .executeTakeFirst();
   const key = { resource, id: tag?.version ?? name };
-  const found = await db
-    .selectFrom("versions")
-    .selectAll()
-    .where((row) => row.and(key))
-    .executeTakeFirst();
+  const [found] = await versionRows(db, key);
   if (found) return versionFrom(found);
   if (
     await db

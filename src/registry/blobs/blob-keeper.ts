@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import type { Addition, BlobStore, ContentStore, Location, NewBlob, StoredBlob } from "../../model/storage.ts";
+import { compiled } from "../database/compiled.ts";
 import type { Database, Queries } from "../database/database.ts";
 import { Extender } from "./extending.ts";
 import { type EndLease, Leases } from "./leases.ts";
@@ -39,8 +40,11 @@ const usesIn = (db: Queries) =>
       .as("uses"),
   );
 
-const isNamed = async (db: Queries, sha256: string) =>
-  (await usesIn(db).select("sha256").where("sha256", "=", sha256).limit(1).executeTakeFirst()) !== undefined;
+const firstUses = compiled((db, { sha256 }: { sha256: string }) =>
+  usesIn(db).select("sha256").where("sha256", "=", sha256).limit(1),
+);
+
+const isNamed = async (db: Queries, sha256: string) => (await firstUses(db, { sha256 })).length > 0;
 
 /** Every content that the registry needs, and every piece of one. */
 export async function namedBlobs(db: Queries): Promise<Set<string>> {

@@ -1,6 +1,8 @@
 import { LRUCache } from "lru-cache";
+import { compiled } from "../database/compiled.ts";
 import type { Database, Queries } from "../database/database.ts";
 import { randomName } from "../database/rows.ts";
+import type { Tables } from "../database/schema.ts";
 
 /** The lease of a process that was killed keeps its blob for no longer than this. */
 const LEASE_MS = 60 * 60_000;
@@ -11,6 +13,12 @@ const RENEWAL_MS = 60_000;
 const MOST_PAGED = 10_000;
 /** Such a lease stops only pruning: what an admin removes is gone at once. */
 const PAGING = "paging";
+
+const addLease = compiled((db, row: Tables["blob_leases"]) => db.insertInto("blob_leases").values(row));
+
+const deleteLease = compiled((db, key: { sha256: string; id: string }) =>
+  db.deleteFrom("blob_leases").where((row) => row.and(key)),
+);
 
 /** Ends a lease, as part of a transaction if it is given one. */
 export type EndLease = (db?: Queries) => Promise<void>;
@@ -70,15 +78,8 @@ export class Leases {
 
   private async add(db: Queries, sha256: string, holder: string): Promise<EndLease> {
     const key = { sha256, id: randomName() };
-    await db
-      .insertInto("blob_leases")
-      .values({ ...key, holder, expires_at: Date.now() + LEASE_MS })
-      .execute();
-    const remove = (db: Queries) =>
-      db
-        .deleteFrom("blob_leases")
-        .where((row) => row.and(key))
-        .execute();
+    await addLease(db, { ...key, holder, expires_at: Date.now() + LEASE_MS });
+    const remove = (db: Queries) => deleteLease(db, key);
     return async (db) => void (await (db ? remove(db) : this.database.writeAside(remove)));
   }
 }

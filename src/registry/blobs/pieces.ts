@@ -1,5 +1,6 @@
 // A content that extends another is kept as a list of ordinary blobs, most of which the two share.
 import type { StoredBlob } from "../../model/storage.ts";
+import { compiled } from "../database/compiled.ts";
 import type { Queries } from "../database/database.ts";
 
 /** Sharing less than this saves nothing, since a file takes a block of the disk. */
@@ -7,15 +8,12 @@ const SMALLEST_PIECE_BYTES = 4096;
 /** A content this small is copied in the time that a piece takes. */
 const SMALLEST_FIRST_PIECE_BYTES = 64 << 10;
 
+const pieceRows = compiled((db, { content }: { content: string }) =>
+  db.selectFrom("blob_pieces").select(["piece as sha256", "size"]).where("content", "=", content).orderBy("position"),
+);
+
 /** None for a content that is one blob. */
-export function piecesOf(db: Queries, sha256: string): Promise<StoredBlob[]> {
-  return db
-    .selectFrom("blob_pieces")
-    .select(["piece as sha256", "size"])
-    .where("content", "=", sha256)
-    .orderBy("position")
-    .execute();
-}
+export const piecesOf = (db: Queries, content: string): Promise<StoredBlob[]> => pieceRows(db, { content });
 
 export async function addPieces(db: Queries, content: string, pieces: readonly StoredBlob[]): Promise<void> {
   const rows = pieces.map(({ sha256, size }, position) => ({ content, position, piece: sha256, size }));

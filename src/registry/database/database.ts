@@ -1,5 +1,6 @@
 import type { Kysely } from "kysely";
 import { LocusError } from "../../model/errors.ts";
+import { compiled } from "./compiled.ts";
 import { MIGRATIONS, type Migration } from "./migrations/list.ts";
 import type { Tables } from "./schema.ts";
 
@@ -22,6 +23,10 @@ export interface Connection {
   damage?(): string | undefined;
   close(): Promise<void>;
 }
+
+const raiseRevision = compiled((db, { by }: { by: number }) =>
+  db.updateTable("state").set((row) => ({ revision: row("revision", "+", by) })),
+);
 
 function refuseNewer(format: number, known: number): void {
   if (format <= known) return;
@@ -77,10 +82,7 @@ export class Database {
   /** Raising the revision first makes writers take turns, and tells every process that what it remembers is old. */
   write<Result>(work: (db: Queries) => Promise<Result>): Promise<Result> {
     return this.connection.db.transaction().execute(async (db) => {
-      await db
-        .updateTable("state")
-        .set((row) => ({ revision: row("revision", "+", 1) }))
-        .execute();
+      await raiseRevision(db, { by: 1 });
       return work(db);
     });
   }
@@ -91,10 +93,7 @@ export class Database {
    */
   writeInTurn<Result>(work: (db: Queries) => Promise<Result>, { lasting = true } = {}): Promise<Result> {
     async function inTurn(db: Queries): Promise<Result> {
-      await db
-        .updateTable("state")
-        .set((row) => ({ revision: row.ref("revision") }))
-        .execute();
+      await raiseRevision(db, { by: 0 });
       return work(db);
     }
     return (lasting ? undefined : this.connection.unsynced?.(inTurn)) ?? this.writeAside(inTurn);

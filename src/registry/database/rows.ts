@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { Resource, Version } from "../../model/resource.ts";
+import { compiled } from "./compiled.ts";
 import type { Queries } from "./database.ts";
 import { filterWords } from "./filter-words.ts";
 import type { ResourceRow, VersionRow } from "./schema.ts";
@@ -104,8 +105,21 @@ export async function loadResources(db: Queries, ids: readonly string[]): Promis
   return new Map((await withVersions(db, rows)).map((resource) => [resource.id, resource]));
 }
 
+const resourceRows = compiled((db, { id }: { id: string }) =>
+  db.selectFrom("resources").selectAll().where("id", "=", id),
+);
+
+export const versionRows = compiled((db, key: Pick<VersionRow, "resource" | "id">) =>
+  db
+    .selectFrom("versions")
+    .selectAll()
+    .where((row) => row.and(key)),
+);
+
 export async function loadResource(db: Queries, id: string): Promise<Resource | undefined> {
-  return (await loadResources(db, [id])).get(id);
+  const [row] = await resourceRows(db, { id });
+  const [current] = row?.current_version ? await versionRows(db, { resource: id, id: row.current_version }) : [];
+  return row && resourceFrom(row, current && versionFrom(current));
 }
 
 /** A statement takes only so many values. */
@@ -113,11 +127,13 @@ export async function insertAll<Row>(rows: readonly Row[], insert: (some: Row[])
   for (let at = 0; at < rows.length; at += INSERT_ROWS) await insert(rows.slice(at, at + INSERT_ROWS));
 }
 
-export async function saveResource(db: Queries, resource: Resource): Promise<void> {
-  const row = resourceRow(resource);
-  await db
+const putResourceRow = compiled((db, row: ResourceRow) =>
+  db
     .insertInto("resources")
     .values(row)
-    .onConflict((conflict) => conflict.column("id").doUpdateSet(row))
-    .execute();
+    .onConflict((conflict) => conflict.column("id").doUpdateSet(row)),
+);
+
+export async function saveResource(db: Queries, resource: Resource): Promise<void> {
+  await putResourceRow(db, resourceRow(resource));
 }
