@@ -81,9 +81,11 @@ export async function writeIndex(
     // The descriptor's number may be used again, so nothing must still be on its way to it.
     writer.finish(await build(writer).finally(() => fileWriter.settle(fd)));
     renameSync(unfinished, path);
+  } catch (error) {
+    rmSync(unfinished, { force: true });
+    throw error;
   } finally {
     closeSync(fd);
-    rmSync(unfinished, { force: true });
   }
 }
 

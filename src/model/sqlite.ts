@@ -12,6 +12,13 @@ type Statement = Libsql.Statement<[Values]>;
 /** How a statement gives its rows. */
 type Shape = "objects" | "arrays" | "exact";
 
+interface Prepared {
+  readonly shape: Shape;
+  readonly statement: Statement;
+  /** libsql lists the columns anew whenever it is asked. */
+  returnsRows?: boolean;
+}
+
 const KEPT_STATEMENTS = 200;
 const BUSY_MS = 5000;
 
@@ -42,7 +49,7 @@ function refuseBooleans(values: Values): void {
  */
 export class Sqlite {
   private connection?: Libsql.Database;
-  private readonly statements = new LRUCache<string, { shape: Shape; statement: Statement }>({ max: KEPT_STATEMENTS });
+  private readonly statements = new LRUCache<string, Prepared>({ max: KEPT_STATEMENTS });
 
   /** `timeout` is how many milliseconds to wait for another connection's lock. */
   constructor(path: string, { readonly = false, timeout = BUSY_MS } = {}) {
@@ -88,7 +95,9 @@ export class Sqlite {
 
   /** Prepares the statement without running it. */
   returnsRows(sql: string): boolean {
-    return this.prepared(sql, "objects").reader;
+    const prepared = this.prepared(sql, "objects");
+    prepared.returnsRows ??= prepared.statement.reader;
+    return prepared.returnsRows;
   }
 
   /** Takes the write lock first, so that `work` cannot fail for another writer. */
@@ -129,13 +138,14 @@ export class Sqlite {
     return this.connection;
   }
 
-  private prepared(sql: string, shape: Shape): Statement {
+  private prepared(sql: string, shape: Shape): Prepared {
     const kept = this.statements.get(sql);
-    if (kept?.shape === shape) return kept.statement;
+    if (kept?.shape === shape) return kept;
     const statement = this.opened().prepare<[Values]>(sql);
     if (shape !== "objects") statement.raw().safeIntegers(shape === "exact");
-    this.statements.set(sql, { shape, statement });
-    return statement;
+    const prepared = { shape, statement };
+    this.statements.set(sql, prepared);
+    return prepared;
   }
 
   /** A statement that met a lock stays active, so that no commit would succeed, and libsql has no call to reset it. */
@@ -151,7 +161,7 @@ export class Sqlite {
 
   private using<Result>(sql: string, shape: Shape, values: Values, work: (statement: Statement) => Result): Result {
     refuseBooleans(values);
-    const statement = this.prepared(sql, shape);
+    const { statement } = this.prepared(sql, shape);
     try {
       return work(statement);
     } catch (error) {

@@ -24,10 +24,12 @@ export const BLOB_NAME = /^[0-9a-f]{64}$/;
 const READ_BACK_MS = 100;
 const IN_USE = ["EPERM", "EACCES", "EBUSY"];
 
+const syncToDisk = promisify(fsync);
+
 /** Only the wait for the disk is worth handing to another thread. */
 async function sync(path: string, flags: "r" | "r+"): Promise<void> {
   const fd = openSync(path, flags);
-  await promisify(fsync)(fd).finally(() => closeSync(fd));
+  await syncToDisk(fd).finally(() => closeSync(fd));
 }
 
 /** Brings a file into the system's page cache. */

@@ -21,13 +21,15 @@ export interface NewFile {
   close(): Promise<void>;
 }
 
+const writeAll = promisify(writeFile);
+
 function cachedFile(fd: number): NewFile {
   let size = 0;
   return {
     async write(piece) {
       size += piece.length;
       if (size <= SHORT_FILE_BYTES) writeFileSync(fd, piece);
-      else await promisify(writeFile)(fd, piece);
+      else await writeAll(fd, piece);
     },
     async finish() {},
     close: async () => closeSync(fd),
