@@ -13,6 +13,8 @@ import { noReader, refuseKnownSignature, refuseKnownText, refuseKnownZip } from 
 
 const SIGNATURE_BYTES = 1024;
 const HEAD_BYTES = 1 << 16;
+/** Of a file that is no container, no more than this tells the format. */
+export const TELLING_BYTES = 2 * HEAD_BYTES;
 /** More than telling any text format takes. */
 const GZIP_HEAD_BYTES = 1 << 18;
 const TAR_SIGNATURE_AT = 257;

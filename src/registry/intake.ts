@@ -2,7 +2,7 @@ import type { Doubt, Edition, Expectation } from "../model/edition.ts";
 import { LocusError } from "../model/errors.ts";
 import type { FileFacts, Resource, Version } from "../model/resource.ts";
 import { type ColumnSetting, newColumnSettings } from "../model/settings.ts";
-import type { NewBlob, Snapshot } from "../model/storage.ts";
+import type { Snapshot } from "../model/storage.ts";
 import { shareAccess } from "./access/job-access.ts";
 import { recordArrival } from "./access/removals.ts";
 import type { BlobKeeper } from "./blobs/blob-keeper.ts";
@@ -84,8 +84,6 @@ export const storedSnapshot = (
 export class Intake {
   /** The hash of each content that is being examined, by resource. */
   readonly arriving = new Map<string, string>();
-  /** A content that was prepared is examined twice. */
-  private readonly detected = new WeakMap<NewBlob, { resource: Resource; format: string }>();
 
   constructor(
     private readonly database: Database,
@@ -241,15 +239,11 @@ export class Intake {
     }
   }
 
-  private async editionOf(resource: Resource, { blob, filename, charset }: Snapshot): Promise<Edition> {
-    const { format, settings } = resource;
+  private async editionOf({ format, settings }: Resource, { blob, filename, charset }: Snapshot): Promise<Edition> {
     const { sha256, size, earlier } = blob;
     const path = await this.blobs.locate(blob);
     const candidate = { sha256, size, path, earlier, filename, charset, format, settings };
-    const known = this.detected.get(blob);
-    const found = known?.resource === resource ? known.format : await this.inspector.detect(candidate);
-    this.detected.set(blob, { resource, format: found });
-    return { ...candidate, format: found };
+    return { ...candidate, format: await this.inspector.detect(candidate) };
   }
 
   /** Only settings that are new since `before` must fit, so that a source's next edition may lose a column. */

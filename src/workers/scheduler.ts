@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import { LRUCache } from "lru-cache";
 import { DerivedBudget } from "../cache/derived-budget.ts";
 import { DamagedIndex } from "../cache/index-file.ts";
 import { fileSource } from "../cache/open-files.ts";
@@ -9,7 +10,7 @@ import { type DocumentRef, fileRef, keyPrefixOf } from "../engine/documents/docu
 import { SHORT_BUILD_BYTES } from "../engine/documents/short-build.ts";
 import { mayBeDoubted } from "../engine/editions/doubts.ts";
 import { isGzip } from "../formats/containers/gzip.ts";
-import { formatOfName, isContainer } from "../formats/detect.ts";
+import { formatOfName, isContainer, TELLING_BYTES } from "../formats/detect.ts";
 import { FORMATS, formatNamed } from "../formats/list.ts";
 import { mayHaveTitle } from "../formats/titles/titles.ts";
 import { pacer } from "../model/pace.ts";
@@ -26,6 +27,7 @@ import { checkTerms } from "./terms.ts";
 
 /** Each answer that is being worked out or streamed keeps up to a megabyte or so. Long ones always leave room for these. */
 const SHORT_ANSWERS = 128;
+const MOST_GROWN_FILES = 1000;
 
 export interface SchedulerOptions extends DocumentCacheOptions {
   /** False runs every task in this process, with no limit on its time or memory. */
@@ -70,6 +72,8 @@ export class Scheduler implements Inspector {
   /** How many tasks are reading the documents of each blob. */
   private readonly readers = new Map<string, number>();
   private reading = 0;
+  /** Of files that grow, by their first piece. */
+  private readonly grownFormats = new LRUCache<string, string>({ max: MOST_GROWN_FILES });
   private readonly backgroundPool?: WorkerPool;
   readonly spools: Spools;
   private readonly derivedBudget: DerivedBudget;
@@ -117,9 +121,14 @@ export class Scheduler implements Inspector {
   /** Where indexes are shared, another replica may have built them already. */
   begin: Inspector["begin"] = (file) => (this.pools && !this.options.shared ? indexEarly(this, file) : undefined);
 
-  detect: Inspector["detect"] = ({ path, size, filename, format }) => {
-    const runner = isContainer(fileSource(path, size)) ? (this.pools?.index ?? this.here) : this.here;
-    return only(runner.run("detect", { path, size, filename, format }));
+  detect: Inspector["detect"] = async ({ path, size, filename, format }) => {
+    const given = { path, size, filename, format };
+    if (isContainer(fileSource(path, size))) return only((this.pools?.index ?? this.here).run("detect", given));
+    if (typeof path === "string" || path[0].size < TELLING_BYTES) return only(this.here.run("detect", given));
+    const key = JSON.stringify([path[0].path, filename, format]);
+    const found = this.grownFormats.get(key) ?? (await only(this.here.run("detect", given)));
+    this.grownFormats.set(key, found);
+    return found;
   };
 
   verify: Inspector["verify"] = async (candidate) => {

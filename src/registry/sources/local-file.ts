@@ -123,8 +123,7 @@ export class LocalFile {
         : this.storeAtRest(file, stats, mayGrow, filename));
       return { blob, filename, mark: isCoarselyRecent(stats, age) ? undefined : present };
     } finally {
-      // It was only read, so nothing can fail, and no answer need wait.
-      file.close().catch(() => {});
+      await file.close();
     }
   }
 
