@@ -189,7 +189,9 @@ export class Intake {
     const { blob, harvested } = snapshot ?? {};
     const kept = kindOf(next.source).isKept?.(next) ?? false;
     const content = edition && { ...edition, kept, expendable: harvested !== undefined };
-    const { stored, saved } = await this.blobs.writeFor(blob, async (db) => {
+    // A line that was added is still in its file. Whoever links to its version makes a write that is synced.
+    const unsynced = blob?.earlier !== undefined && registered(before) === registered(next);
+    const store = async (db: Queries) => {
       const stored = await loadResource(db, next.id);
       if (registered(stored) !== registered(before)) throw new Overtaken(next.id);
       const needed = content ?? (next.held?.sha256 === stored?.held?.sha256 ? undefined : next.held);
@@ -204,7 +206,8 @@ export class Intake {
       const saved = { ...next, ...listingOf(stored, next, edition), current, access };
       await saveResource(db, saved);
       return { stored, saved };
-    });
+    };
+    const { stored, saved } = await this.blobs.writeFor(blob, store, { unsynced });
     if (content && saved.current) this.onVersion(saved.current);
     // If this fails, the next sweep removes the blob.
     if (stored?.held) await this.blobs.release(stored.held.sha256).catch(() => {});

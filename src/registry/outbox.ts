@@ -1,4 +1,5 @@
 // Events are added in the transaction that makes them true, so none is lost in a crash and none tells of what was undone.
+import { compiled } from "./database/compiled.ts";
 import type { Database, Queries } from "./database/database.ts";
 import { tellHooks } from "./hooks/schedule.ts";
 
@@ -12,18 +13,19 @@ export interface ServiceEvent {
   readonly version: string;
 }
 
+const dropEvents = compiled((db, { before }: { before: number }) => db.deleteFrom("events").where("at", "<", before));
+
+const putEvent = compiled((db, event: Omit<ServiceEvent, "revision"> & { at: number }) =>
+  db
+    .insertInto("events")
+    .values({ ...event, revision: db.selectFrom("state").select("revision") })
+    .onConflict((conflict) => conflict.columns(["revision", "resource"]).doUpdateSet({ version: event.version })),
+);
+
 /** `db` must be a transaction of `Database.write`. */
 export async function addEvent(db: Queries, resource: string, version: string): Promise<void> {
-  const { revision } = await db.selectFrom("state").select("revision").executeTakeFirstOrThrow();
-  await db
-    .deleteFrom("events")
-    .where("at", "<", Date.now() - KEPT_MS)
-    .execute();
-  await db
-    .insertInto("events")
-    .values({ revision, resource, version, at: Date.now() })
-    .onConflict((conflict) => conflict.columns(["revision", "resource"]).doUpdateSet({ version }))
-    .execute();
+  await dropEvents(db, { before: Date.now() - KEPT_MS });
+  await putEvent(db, { resource, version, at: Date.now() });
   await tellHooks(db, resource, version);
 }
 

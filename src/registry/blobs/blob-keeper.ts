@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import type { Addition, BlobStore, ContentStore, Location, NewBlob, StoredBlob } from "../../model/storage.ts";
 import { compiled } from "../database/compiled.ts";
-import type { Database, Queries } from "../database/database.ts";
+import type { Database, Queries, WriteOptions } from "../database/database.ts";
 import { Extender } from "./extending.ts";
 import { type EndLease, Leases } from "./leases.ts";
 import { addPieces, deletePieces, piecesOf } from "./pieces.ts";
@@ -129,16 +129,16 @@ export class BlobKeeper implements ContentStore {
   }
 
   /** Runs a write that may name a new blob. If it does, the blob is settled in the same commit. */
-  async writeFor<Result>(blob: NewBlob | undefined, work: (db: Queries) => Promise<Result>): Promise<Result> {
+  async writeFor<Result>(blob: NewBlob | undefined, work: (db: Queries) => Promise<Result>, options?: WriteOptions) {
     const stored = blob && (this.lastPieces.get(blob) ?? blob);
     const end = stored && this.arrivals.get(stored);
-    if (!end) return this.database.write(work);
+    if (!end) return this.database.write(work, options);
     const { result, isKept } = await this.database.write(async (db) => {
       const result = await work(db);
       const isKept = await isNamed(db, stored.sha256);
       if (isKept) await end(db);
       return { result, isKept };
-    });
+    }, options);
     if (isKept) {
       this.arrivals.delete(stored);
       this.lastPieces.delete(blob);

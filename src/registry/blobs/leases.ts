@@ -34,7 +34,7 @@ export class Leases {
 
   /** It takes its turn with removals: each either ended before this resolves, or sees the lease. */
   async forArrival(sha256: string): Promise<EndLease> {
-    return this.database.writeInTurn((db) => this.add(db, sha256, "arrival"), { lasting: false });
+    return this.database.writeInTurn((db) => this.add(db, sha256, "arrival"), { unsynced: true });
   }
 
   async forReading(sha256: string): Promise<EndLease> {

@@ -24,6 +24,11 @@ export interface Connection {
   close(): Promise<void>;
 }
 
+export interface WriteOptions {
+  /** A power cut may undo it, until another write follows. */
+  readonly unsynced?: boolean;
+}
+
 const raiseRevision = compiled((db, { by }: { by: number }) =>
   db.updateTable("state").set((row) => ({ revision: row("revision", "+", by) })),
 );
@@ -80,23 +85,13 @@ export class Database {
   }
 
   /** Raising the revision first makes writers take turns, and tells every process that what it remembers is old. */
-  write<Result>(work: (db: Queries) => Promise<Result>): Promise<Result> {
-    return this.connection.db.transaction().execute(async (db) => {
-      await raiseRevision(db, { by: 1 });
-      return work(db);
-    });
+  write<Result>(work: (db: Queries) => Promise<Result>, options?: WriteOptions): Promise<Result> {
+    return this.raising(1, work, options);
   }
 
-  /**
-   * Takes its turn among the writers, but leaves the revision alone, for a change that outdates nothing. One that is not
-   * `lasting` may be undone by a power cut.
-   */
-  writeInTurn<Result>(work: (db: Queries) => Promise<Result>, { lasting = true } = {}): Promise<Result> {
-    async function inTurn(db: Queries): Promise<Result> {
-      await raiseRevision(db, { by: 0 });
-      return work(db);
-    }
-    return (lasting ? undefined : this.connection.unsynced?.(inTurn)) ?? this.writeAside(inTurn);
+  /** Takes its turn among the writers, but leaves the revision alone, for a change that outdates nothing. */
+  writeInTurn<Result>(work: (db: Queries) => Promise<Result>, options?: WriteOptions): Promise<Result> {
+    return this.raising(0, work, options);
   }
 
   /** A change to tables of which nothing is remembered, such as a run's progress, leaves the revision alone. */
@@ -107,5 +102,10 @@ export class Database {
   close(): Promise<void> {
     this.closing ??= this.connection.close();
     return this.closing;
+  }
+
+  private raising<Result>(by: number, work: (db: Queries) => Promise<Result>, { unsynced }: WriteOptions = {}) {
+    const whole = (db: Queries) => raiseRevision(db, { by }).then(() => work(db));
+    return unsynced && this.connection.unsynced ? this.connection.unsynced(whole) : this.writeAside(whole);
   }
 }

@@ -1,4 +1,5 @@
 // When each hook next has work. Every `db` that is written to here is a transaction that takes its turn among writers.
+import { compiled } from "../database/compiled.ts";
 import type { Queries } from "../database/database.ts";
 import type { HookRow } from "../database/schema.ts";
 
@@ -43,8 +44,11 @@ export async function addChange(db: Queries, hook: Pick<HookRow, "id" | "resourc
   await reschedule(db, id);
 }
 
+const hooksOf = compiled((db, { resource }: { resource: string }) =>
+  db.selectFrom("hooks").select(["id", "resource", "paused"]).where("resource", "=", resource),
+);
+
 /** Gives each of a resource's hooks a new version to look at. */
 export async function tellHooks(db: Queries, resource: string, version: string): Promise<void> {
-  const hooks = db.selectFrom("hooks").select(["id", "resource", "paused"]).where("resource", "=", resource);
-  for (const hook of await hooks.execute()) await addChange(db, hook, version);
+  for (const hook of await hooksOf(db, { resource })) await addChange(db, hook, version);
 }

@@ -3,7 +3,7 @@ import { readSync } from "node:fs";
 import { instantiate, WASM_PAGE_BYTES, type WasmExports } from "../../model/wasm.ts";
 
 /** A step and its key fit in a core's own cache. */
-export const STEP_BYTES = 1 << 18;
+export const STEP_BYTES = 1 << 17;
 const HASH_BLOCK_BYTES = 32;
 
 /** The words that the two ends share. The steps from `FRONT` up to `BACK` have not been compared yet. */
