@@ -5,6 +5,7 @@ import { settlesWithin } from "../model/settles-within.ts";
 import type { Intake } from "./intake.ts";
 import type { OlderMatches } from "./older-matches.ts";
 import { Overtaken, type ResourceLocks } from "./resource-locks.ts";
+import { forgetHashes } from "./sources/comparing.ts";
 import type { SourceContext } from "./sources/kinds/kind.ts";
 import { kindOf } from "./sources/kinds/list.ts";
 
@@ -105,6 +106,7 @@ export class Freshness {
   force(id: string): Promise<Resource | undefined> {
     const begin = async (signal: AbortSignal) => {
       const resource = await this.context.resources.find(id);
+      forgetHashes();
       return resource && this.look(resource, signal, { whole: true });
     };
     return this.locks.run(id, "look", begin).catch((error) => this.resume(id, error, () => this.force(id)));

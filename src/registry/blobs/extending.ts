@@ -9,6 +9,11 @@ import { sharedPieces } from "./pieces.ts";
 
 const MOST_HASHES = 1000;
 
+function requireIntact({ sha256 }: StoredBlob, hash: Hash): void {
+  if (hash.copy().digest("hex") !== sha256)
+    throw new LocusError("internal", "the last version's content is damaged; locus verify lists the damage");
+}
+
 /** Stores contents that are another with bytes added. */
 export class Extender {
   /** The unfinished hash of contents that were stored here, from which that of a longer one goes on. */
@@ -25,7 +30,7 @@ export class Extender {
   async extend(sink: BlobSink, earlier: StoredBlob, pieces: readonly StoredBlob[], added: Addition) {
     const hash = (this.hashes.get(earlier.sha256) ?? (await this.hashOf(earlier, pieces))).copy();
     const shared = sharedPieces(pieces, added.size);
-    const repeated = this.bytesOf(pieces.slice(shared));
+    const repeated = this.checkedBytesOf(pieces.slice(shared));
     async function* lastPiece() {
       yield* repeated;
       for await (const bytes of added.content) {
@@ -50,8 +55,20 @@ export class Extender {
   private async hashOf(content: StoredBlob, pieces: readonly StoredBlob[]): Promise<Hash> {
     const hash = createHash("sha256");
     for await (const bytes of this.bytesOf(pieces)) hash.update(bytes);
-    if (hash.copy().digest("hex") === content.sha256) return hash;
-    throw new LocusError("internal", "the last version's content is damaged; locus verify lists the damage");
+    requireIntact(content, hash);
+    return hash;
+  }
+
+  /** Damage that was copied into a new piece would be part of its name, and could never be mended. */
+  private async *checkedBytesOf(pieces: readonly StoredBlob[]): AsyncGenerator<Buffer> {
+    for (const piece of pieces) {
+      const hash = createHash("sha256");
+      for await (const bytes of this.bytesOf([piece])) {
+        hash.update(bytes);
+        yield bytes;
+      }
+      requireIntact(piece, hash);
+    }
   }
 
   private async *bytesOf(pieces: readonly StoredBlob[]): AsyncGenerator<Buffer> {

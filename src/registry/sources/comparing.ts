@@ -13,13 +13,19 @@ const LARGE_BYTES = 4 << 20;
 const IDLE_MS = 5 * 60_000;
 const MOST_HASHED_PIECES = 1000;
 
-/** By path, since a blob never changes. */
+/** Of large pieces, by path, since a blob never changes. */
 const hashes = new LRUCache<string, BigInt64Array, number>({
   max: MOST_HASHED_PIECES,
   memoMethod: (_path, _stale, { context: size }) => roomForHashes(size),
 });
 let ownComparer: StretchComparer | undefined;
 let helper: { thread: Worker; idle: NodeJS.Timeout } | undefined;
+
+/** The next comparison reads the stored copies again, and so finds any that has been damaged. */
+export const forgetHashes = (): void => hashes.clear();
+
+const hashesOf = ({ path, size }: { path: string; size: number }) =>
+  size < LARGE_BYTES ? roomForHashes(size) : hashes.memo(path, { context: size });
 
 const comparer = () => (ownComparer ??= new StretchComparer(randomBytes(STEP_BYTES)));
 
@@ -67,7 +73,7 @@ export async function startsWith(file: number, stored: Location, size: number, m
   let offset = 0;
   try {
     for (const piece of typeof stored === "string" ? [{ path: stored, size }] : stored) {
-      const known = hashes.memo(piece.path, { context: piece.size });
+      const known = hashesOf(piece);
       stretches.push(stretchOf({ file, offset, copy: openSync(piece.path, "r"), size: piece.size, hashes: known }));
       offset += piece.size;
     }
