@@ -1,12 +1,15 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { close, closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { LRUCache } from "lru-cache";
 import type { ByteSource } from "../model/bytes.ts";
 import type { Location } from "../model/storage.ts";
 
 const MOST_OPEN_FILES = 128;
 
+/** Closing a deleted file frees its space, which takes a tenth of a second for a large one. */
+const dispose = (fd: number) => (fstatSync(fd).nlink === 0 ? close(fd, () => {}) : closeSync(fd));
+
 /** Reads are synchronous, so a descriptor can be closed at any time and opened again by the next read. */
-const descriptors = new LRUCache<string, number>({ max: MOST_OPEN_FILES, dispose: (fd) => closeSync(fd) });
+const descriptors = new LRUCache<string, number>({ max: MOST_OPEN_FILES, dispose });
 
 /** Fills `target` from a file that never changes, and returns how many bytes it had. */
 export function readAt(path: string, target: Buffer, position: number): number {
