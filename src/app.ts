@@ -130,8 +130,9 @@ export async function openApp(given: Partial<Config> = {}): Promise<App> {
     async onBlobRemoved(sha256) {
       documents.forget(keyPrefixOf(sha256));
       closeFiles(join(objects ? state.copies : state.blobs, sha256));
-      await documents.folder.remove(keyPrefixOf(sha256)).catch(onError);
+      const erase = await documents.folder.detach(keyPrefixOf(sha256)).catch(onError);
       await shared?.remove(keyPrefixOf(sha256)).catch(onError);
+      return async () => erase?.().catch(onError);
     },
   });
   const gateway = new Gateway(registry, scheduler, {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { mkdirSync, utimes } from "node:fs";
 import { readdir, rename, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
@@ -77,10 +78,21 @@ export class IndexFolder {
 
   /** Removes the indexes of every document whose key starts so. */
   async remove(keyPrefix: string): Promise<void> {
+    await (await this.detach(keyPrefix))();
+  }
+
+  /** The same at once, and gives what frees their space, which is slow. After a crash, pruning does that. */
+  async detach(keyPrefix: string): Promise<() => Promise<void>> {
     closeFiles(join(this.folder, keyPrefix));
-    for (const key of await readdir(this.folder)) {
-      if (key.startsWith(keyPrefix)) await rm(join(this.folder, key), { recursive: true, force: true });
+    const erase = (folder: string) => rm(folder, { recursive: true, force: true });
+    const detached: string[] = [];
+    for (const key of (await readdir(this.folder)).filter((key) => key.startsWith(keyPrefix))) {
+      const [folder, aside] = [this.folderOf(key), this.folderOf(`removed-${randomUUID()}`)];
+      detached.push(aside);
+      // Windows does not rename a folder in which a file is open.
+      await rename(folder, aside).catch(() => erase(folder));
     }
+    return async () => void (await Promise.all(detached.map(erase)));
   }
 
   /**

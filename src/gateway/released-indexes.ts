@@ -138,7 +138,7 @@ export async function keepReleasedIndexes(indexes: string, { database, blobs }: 
     }
   }
   if (old.size === 0) return [];
-  const keeper = new BlobKeeper(blobs, database, async () => {});
+  const keeper = new BlobKeeper(blobs, database, async () => async () => {});
   const versions = (await database.read.selectFrom("versions").selectAll().execute()).map(versionFrom);
   const roots = new Set(versions.map((version) => fileRef(version, "").key));
   const inner = groupBy(

@@ -12,7 +12,7 @@ import { Links } from "./access/links.ts";
 import { Removals } from "./access/removals.ts";
 import { Sessions } from "./access/sessions.ts";
 import { Tokens } from "./access/tokens.ts";
-import { BlobKeeper } from "./blobs/blob-keeper.ts";
+import { BlobKeeper, type OnRemoved } from "./blobs/blob-keeper.ts";
 import { allResources, type ListFilter, type ListQuery, listFolders, listResources } from "./catalogue.ts";
 import type { Database } from "./database/database.ts";
 import { RevisionCache } from "./database/revision-cache.ts";
@@ -38,7 +38,7 @@ export { type Precondition, unknownResource } from "./editor.ts";
 export interface RegistryOptions extends IntakeOptions {
   readonly database: Database;
   readonly blobs: BlobStore;
-  readonly onBlobRemoved: (sha256: string) => Promise<void>;
+  readonly onBlobRemoved: OnRemoved;
   readonly onError: (error: unknown) => void;
 }
 

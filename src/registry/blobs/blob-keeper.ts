@@ -60,6 +60,12 @@ export async function storedBlobs(db: Queries): Promise<Set<string>> {
   return blobs;
 }
 
+/**
+ * Told of each blob that has gone, so that what was derived from it can go too. That is part of a write, which others wait
+ * for, so it gives the work that can be left until afterwards.
+ */
+export type OnRemoved = (sha256: string) => Promise<() => Promise<void>>;
+
 interface Hold {
   pieces?: readonly StoredBlob[];
   count: number;
@@ -81,8 +87,7 @@ export class BlobKeeper implements ContentStore {
   constructor(
     readonly store: BlobStore,
     private readonly database: Database,
-    /** Told of each blob that has gone, so that what was derived from it can go too. */
-    private readonly onRemoved: (sha256: string) => Promise<void>,
+    private readonly onRemoved: OnRemoved,
   ) {
     this.leases = new Leases(database);
     this.extender = new Extender(store);
@@ -187,14 +192,15 @@ export class BlobKeeper implements ContentStore {
     const isNeeded = async (db: Queries) =>
       (await isNamed(db, sha256)) || (await this.leases.isLeased(db, sha256)) || this.isHeld(sha256);
     if (await isNeeded(this.database.read)) return;
-    const pieces = await this.database.write(async (db) => {
-      if (await isNeeded(db)) return [];
+    const removed = await this.database.write(async (db) => {
+      if (await isNeeded(db)) return undefined;
       await this.store.remove(sha256);
       // Any later, this could take the index of the same content as it arrives again.
-      await this.onRemoved(sha256);
-      return deletePieces(db, sha256);
+      const finish = await this.onRemoved(sha256);
+      return { finish, pieces: await deletePieces(db, sha256) };
     });
-    for (const piece of pieces) await this.release(piece);
+    await removed?.finish();
+    for (const piece of removed?.pieces ?? []) await this.release(piece);
   }
 
   /** Removes what a crash, or a reader that outlasted its version, left behind. */
