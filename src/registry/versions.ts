@@ -197,6 +197,7 @@ export class Versions {
   /** Protects a version from pruning, since someone holds a link to it. */
   async keep(version: Version): Promise<void> {
     if (!version.kept || version.expendable) await this.database.write((db) => this.markKept(db, version));
+    else await this.database.synced();
   }
 
   /** Protects a version from pruning for a while, since someone is reading it page by page. No answer waits for this. */

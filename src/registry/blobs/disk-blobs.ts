@@ -1,20 +1,9 @@
 import { createHash, randomUUID } from "node:crypto";
-import {
-  closeSync,
-  createReadStream,
-  existsSync,
-  fsync,
-  linkSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  unlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { createReadStream, existsSync, linkSync, mkdirSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
 import { open, readdir, rename, rm, stat, utimes } from "node:fs/promises";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { CHUNK_BYTES } from "../../model/bytes.ts";
+import { syncToDisk } from "../../model/disk-sync.ts";
 import { systemCodeOf } from "../../model/errors.ts";
 import type { BeforeStoring, BlobStore, NewBlob } from "../../model/storage.ts";
 import { createFile } from "./file-writing.ts";
@@ -23,14 +12,6 @@ export const BLOB_NAME = /^[0-9a-f]{64}$/;
 /** An uncached blob is read back once its first answer is likely to have gone out. */
 const READ_BACK_MS = 100;
 const IN_USE = ["EPERM", "EACCES", "EBUSY"];
-
-const syncToDisk = promisify(fsync);
-
-/** Only the wait for the disk is worth handing to another thread. */
-async function sync(path: string, flags: "r" | "r+"): Promise<void> {
-  const fd = openSync(path, flags);
-  await syncToDisk(fd).finally(() => closeSync(fd));
-}
 
 /** Brings a file into the system's page cache. */
 async function readThrough(path: string): Promise<void> {
@@ -90,7 +71,7 @@ async function moveIn(copy: string, path: string, sha256: string): Promise<void>
   try {
     linkSync(copy, path);
   } catch {
-    await sync(copy, "r+");
+    await syncToDisk(copy);
     await replace(copy, path, sha256);
     return rm(copy, { force: true });
   }
@@ -113,7 +94,7 @@ export class DiskBlobs implements BlobStore {
       await beforeStoring?.(blob.sha256);
       const path = join(this.folder, blob.sha256);
       await moveIn(unfinished, path, blob.sha256);
-      const durable = Promise.all([sync(path, "r+"), process.platform !== "win32" && sync(this.folder, "r")]);
+      const durable = Promise.all([syncToDisk(path), process.platform !== "win32" && syncToDisk(this.folder, "r")]);
       durable.catch(() => {});
       if (uncached) setTimeout(() => readThrough(path).catch(() => {}), READ_BACK_MS).unref();
       return { ...blob, durable: async () => void (await durable) };

@@ -17,8 +17,10 @@ export interface Connection {
   revision(): Promise<number>;
   /** Runs `work` on the tables as they are at one moment. */
   snapshot<Result>(work: (db: Queries) => Promise<Result>): Promise<Result>;
-  /** A transaction whose commit does not wait for the disk, where that saves time. */
-  unsynced?<Result>(work: (db: Queries) => Promise<Result>): Promise<Result>;
+  /** Every write goes through this. */
+  transaction<Result>(work: (db: Queries) => Promise<Result>, options: WriteOptions): Promise<Result>;
+  /** Where reads may see a write while it is being synced, the end of that. */
+  synced?(): Promise<void> | undefined;
   /** What is wrong with the database's own files, where it can tell. */
   damage?(): string | undefined;
   close(): Promise<void>;
@@ -96,7 +98,12 @@ export class Database {
 
   /** A change to tables of which nothing is remembered, such as a run's progress, leaves the revision alone. */
   writeAside<Result>(work: (db: Queries) => Promise<Result>): Promise<Result> {
-    return this.connection.db.transaction().execute(work);
+    return this.connection.transaction(work, {});
+  }
+
+  /** For a promise that rests on what was read, and not on a write of its own. */
+  async synced(): Promise<void> {
+    await this.connection.synced?.();
   }
 
   close(): Promise<void> {
@@ -104,8 +111,7 @@ export class Database {
     return this.closing;
   }
 
-  private raising<Result>(by: number, work: (db: Queries) => Promise<Result>, { unsynced }: WriteOptions = {}) {
-    const whole = (db: Queries) => raiseRevision(db, { by }).then(() => work(db));
-    return unsynced && this.connection.unsynced ? this.connection.unsynced(whole) : this.writeAside(whole);
+  private raising<Result>(by: number, work: (db: Queries) => Promise<Result>, options: WriteOptions = {}) {
+    return this.connection.transaction((db) => raiseRevision(db, { by }).then(() => work(db)), options);
   }
 }

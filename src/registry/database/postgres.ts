@@ -112,6 +112,7 @@ export function postgresConnection(url: string): Connection {
       });
     },
     revision: batched(async () => Number((await ask(watcher, "select revision from state"))?.revision)),
+    transaction: (work) => db.transaction().execute(work),
     snapshot: (work) => db.transaction().setIsolationLevel("repeatable read").execute(work),
     async close() {
       await Promise.all([watcher.end(), pool.end()]);

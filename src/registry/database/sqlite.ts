@@ -1,4 +1,6 @@
+import { realpathSync } from "node:fs";
 import { Kysely, type SqliteDatabase, SqliteDialect } from "#kysely";
+import { syncToDisk } from "../../model/disk-sync.ts";
 import { LocusError } from "../../model/errors.ts";
 import { Sqlite } from "../../model/sqlite.ts";
 import { batched } from "./batched.ts";
@@ -34,6 +36,9 @@ export function sqliteConnection(path: string): Connection {
   // On a connection of its own, the revision is never that of a transaction which may yet roll back.
   let watcher: Sqlite | undefined;
   let isClosed = false;
+  // A write may act on what it reads, as by removing a blob, so it waits until that is on the disk.
+  let lastWrite: Promise<unknown> = Promise.resolve();
+  let lastSync: Promise<void> | undefined;
   return {
     db,
     async format() {
@@ -41,7 +46,8 @@ export function sqliteConnection(path: string): Connection {
       return Number(main.value("select format from state"));
     },
     async prepare() {
-      main.exec("pragma journal_mode = WAL; pragma synchronous = FULL");
+      // With FULL, every request would wait while a commit is synced. `transaction` syncs the log on another thread.
+      main.exec("pragma journal_mode = WAL; pragma synchronous = NORMAL");
       if ((await this.format()) > 0) return;
       const create = `create table if not exists state (format integer not null, revision integer not null);
         insert into state select 0, 0 where not exists (select 1 from state)`;
@@ -53,20 +59,25 @@ export function sqliteConnection(path: string): Connection {
       return Number(watcher.value("select revision from state"));
     }),
     snapshot: (work) => db.transaction().execute(work),
-    unsynced: (work) =>
-      db.connection().execute((own) => {
-        main.exec("pragma synchronous = NORMAL");
-        return own
-          .transaction()
-          .execute(work)
-          .finally(() => main.exec("pragma synchronous = FULL"));
-      }),
+    transaction(work, { unsynced }) {
+      const written = lastWrite.then(async () => {
+        const result = await db.transaction().execute(work);
+        if (unsynced) return result;
+        lastSync = syncToDisk(`${realpathSync(path)}-wal`);
+        await lastSync.finally(() => (lastSync = undefined));
+        return result;
+      });
+      lastWrite = written.catch(() => {});
+      return written;
+    },
+    synced: () => lastSync,
     damage() {
       const verdict = String(main.value("select cast(integrity_check as blob) from pragma_integrity_check(1)"));
       return verdict === "ok" ? undefined : verdict;
     },
     async close() {
       isClosed = true;
+      await lastWrite;
       // The last to close empties the log into the file, which a connection that only reads cannot do.
       await watcher?.close();
       await db.destroy();
