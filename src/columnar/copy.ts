@@ -23,27 +23,36 @@ export interface CopySummary {
   readonly columns: readonly (readonly SegmentPlace[])[];
 }
 
-export async function writeCopy(relation: Relation, out: ByteSink): Promise<CopySummary> {
+export async function writeCopy(
+  relation: Relation,
+  out: ByteSink,
+  progress?: (fraction: number) => void,
+): Promise<CopySummary> {
   const arena = new Arena();
   const width = relation.columns.length;
   const mostRows = Math.min(MOST_SEGMENT_ROWS, Math.ceil(HELD_CELLS / width), relation.mostRows || Infinity);
   const mostTextBytes = Math.min(MOST_SEGMENT_TEXT_BYTES, HELD_TEXT_BYTES / width);
   const writers = relation.columns.map(() => new ColumnWriter(arena, out, mostRows, mostTextBytes));
   let rowCount = 0;
+  function count(rows: number): void {
+    rowCount += rows;
+    if (relation.mostRows) progress?.(rowCount / relation.mostRows);
+  }
   if (relation.textRows && width > 0) {
     for await (const rows of relation.textRows()) {
       arena.holdRows(rows);
       for (let column = 0; column < width; column++) writers[column].addHeld(column, width);
-      rowCount += rows.edges.length / (2 * width);
+      count(rows.edges.length / (2 * width));
     }
   } else {
     for await (const batch of relation.batches()) {
       for (let column = 0; column < width; column++) for (const row of batch) writers[column].add(row[column]);
-      rowCount += batch.length;
+      count(batch.length);
     }
   }
   const columns = writers.map((writer) => writer.end());
   arena.close();
+  progress?.(1);
   return { rowCount, columns };
 }
 

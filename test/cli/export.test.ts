@@ -45,6 +45,25 @@ test("an export says how far it has come", async () => {
   }
 });
 
+test.for(["sql", "sqlite", "xlsx"])(
+  "an export to %s also says how far its copy of the table has come",
+  async (format) => {
+    const text = numberedCsv(100_000);
+    const documents = new DocumentCache(
+      { indexes: scratchFolder(), limits: DEFAULT_LIMITS, documentBytes: 1 << 24 },
+      findDerivation,
+    );
+    const path = join(scratchFolder({ "t.csv": text }), "t.csv");
+    const ref = fileRef({ sha256: "t", size: text.length, format: "csv", settings: {} }, path);
+    await documents.open(ref);
+    const fractions = [];
+    documents.onProgress = (fraction) => fractions.push(fraction);
+    const { body } = await answer(documents, ref, requestFrom("/t", "?shape=records", format), pacer());
+    await Readable.from(body).toArray();
+    expect([fractions[0] < 0.5, fractions.at(-1) > 0.99]).toEqual([true, true]);
+  },
+);
+
 test("export replaces no file unasked, and leaves none when it fails", async () => {
   const cwd = scratchFolder({ "stock.csv": STOCK, "old.csv": "old" });
   const run = (...args) => runCommand(["export", "stock.csv", ...args], { cwd });

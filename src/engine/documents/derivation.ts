@@ -28,6 +28,7 @@ export interface Deriving {
   readonly documents: Documents;
   readonly ref: DocumentRef;
   readonly out: ByteSink;
+  readonly progress?: (fraction: number) => void;
 }
 
 /** Work that takes a pass over a whole table or tree. It is done once, in a worker, and its result is kept on disk. */

@@ -204,7 +204,8 @@ export class DocumentCache implements Documents {
     }
     const derivation = await this.derivationIn(part);
     const older = olderResultOf(ref, derivation, givenIn(part));
-    return older ? older.summary : derivation.run({ documents: this, ref, out }, givenIn(part));
+    const deriving = { documents: this, ref, out, progress: input.progress };
+    return older ? older.summary : derivation.run(deriving, givenIn(part));
   }
 
   private deriveAnew(ref: DocumentRef, opened: OpenDocument, part: string, quick: boolean): Derived {

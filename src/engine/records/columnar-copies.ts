@@ -59,11 +59,11 @@ async function relationFor(found: Found, { only }: Wanted): Promise<Relation> {
   return only ? lastColumn(records.batches) : records;
 }
 
-export const COLUMNAR = derivation("columnar", 2, async ({ documents, ref, out }, wanted: Wanted) => {
+export const COLUMNAR = derivation("columnar", 2, async ({ documents, ref, out, progress }, wanted: Wanted) => {
   const view = new DocumentView(documents, ref, await documents.open(ref), wanted.options);
   for await (const found of selectIn(view, wanted.path)) {
     if (JSON.stringify(placeOf(found.part)) === JSON.stringify(wanted.place))
-      return writeCopy(await relationFor(found, wanted), out);
+      return writeCopy(await relationFor(found, wanted), out, progress);
   }
   throw new Error("a table is not at its own address");
 });
