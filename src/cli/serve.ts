@@ -9,6 +9,7 @@ import { errorLogger, LineBuffer } from "../log.ts";
 import { hashOf } from "../registry/access/tokens.ts";
 import type { Site } from "../routes/site.ts";
 import { listen, type Server } from "../server.ts";
+import { lowerHelperPriority } from "../workers/priority.ts";
 import type { FirstProcess } from "./cluster.ts";
 import { keepSurveying, nameFiles, tellSkipped } from "./folders.ts";
 import type { Options } from "./opening.ts";
@@ -68,6 +69,9 @@ async function start(app: App, isLeader = true): Promise<Server> {
   setFlagsFromString("--heap-growing-percent=150");
   // Once V8 has seen some of an export's rows outlive a collection, it may make all the rest in the old generation.
   setFlagsFromString("--no-allocation-site-pretenuring");
+  // V8's helpers would take the cores that a short read needs. A collection of young garbage must then not wait for them.
+  lowerHelperPriority();
+  setFlagsFromString("--no-parallel-scavenge");
   const server = await listen(app);
   warmUp(app).catch(app.config.onError);
   const stopping = new AbortController();

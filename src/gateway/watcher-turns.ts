@@ -5,8 +5,8 @@ import { giveWay, msSinceRequest } from "../model/pace.ts";
 
 /** What watchers make outlives a collection. Left to V8, a crowd's would be copied in one stop of up to 30 ms. */
 const STEPS_PER_COLLECTION = 64;
-/** While others are being served, a crowd rests for a third of the time, so that their workers find a free core. */
-const WORK_MS = 2;
+/** While others are being served, a crowd rests for half of the time, so that their workers find a free core. */
+const WORK_MS = 0.7;
 const REST_MS = 1;
 const LATELY_MS = 250;
 

@@ -16,7 +16,7 @@ import { NumberFormats } from "./number-formats.ts";
 import { type TextListSummary, textListReader } from "./text-list.ts";
 
 /** Batches start small, since each of a pass's first cells may cost two pages of shared strings. */
-const BATCH_CELLS = { first: 32, growth: 4, most: 512 };
+const BATCH_CELLS = { first: 32, growth: 0.5, most: 512 };
 
 /** What the sheets of a workbook have in common. */
 export interface Shared {
