@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 
-const SLICE_MS = 3;
+const SLICE_MS = 2;
 /** A request that is not answered in this time is no short one. It is also the longest that a turn is put off. */
 const RIGHT_OF_WAY_MS = 12;
 
