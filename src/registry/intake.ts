@@ -189,11 +189,12 @@ export class Intake {
     const { blob, harvested } = snapshot ?? {};
     const kept = kindOf(next.source).isKept?.(next) ?? false;
     const content = edition && { ...edition, kept, expendable: harvested !== undefined };
+    const expected = registered(before);
     // A line that was added is still in its file. Whoever links to its version makes a write that is synced.
-    const unsynced = blob?.earlier !== undefined && registered(before) === registered(next);
+    const unsynced = blob?.earlier !== undefined && registered(next) === expected;
     const store = async (db: Queries) => {
       const stored = await loadResource(db, next.id);
-      if (registered(stored) !== registered(before)) throw new Overtaken(next.id);
+      if (registered(stored) !== expected) throw new Overtaken(next.id);
       const needed = content ?? (next.held?.sha256 === stored?.held?.sha256 ? undefined : next.held);
       if (needed && !(await this.blobs.confirm(db, { sha256: needed.sha256, pieces: blob?.pieces })))
         throw new Overtaken(next.id);

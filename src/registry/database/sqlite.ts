@@ -33,6 +33,8 @@ function forKysely(sqlite: Sqlite): SqliteDatabase {
 export function sqliteConnection(path: string): Connection {
   const main = new Sqlite(path, { timeout: BUSY_MS });
   const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: forKysely(main) }) });
+  // SQLite keeps its log beside the file that a symbolic link leads to.
+  const log = `${realpathSync(path)}-wal`;
   // On a connection of its own, the revision is never that of a transaction which may yet roll back.
   let watcher: Sqlite | undefined;
   let isClosed = false;
@@ -63,7 +65,7 @@ export function sqliteConnection(path: string): Connection {
       const written = lastWrite.then(async () => {
         const result = await db.transaction().execute(work);
         if (unsynced) return result;
-        lastSync = syncToDisk(`${realpathSync(path)}-wal`);
+        lastSync = syncToDisk(log);
         await lastSync.finally(() => (lastSync = undefined));
         return result;
       });
