@@ -82,7 +82,10 @@ it("gives no hit from a file that changes between its indexing and its version",
   const server = await serving(towns(2));
   const { registry } = server.app;
   const serve = registry.serve.bind(registry);
-  vi.spyOn(registry, "serve").mockImplementationOnce((resource) => {
+  const spy = vi.spyOn(registry, "serve").mockImplementation((resource) => {
+    // Either file may come first.
+    if (resource.id !== "t0") return serve(resource);
+    spy.mockRestore();
     writeFileSync(resource.source.path, "name,town\nn,Derby\nm,Leeds\n");
     return serve(resource);
   });
