@@ -24,16 +24,18 @@ test("export takes the format from the file's name, or the name from the address
   expect(readFileSync(join(cwd, "stock-A1-B2.tsv"), "utf8")).toBe("item\tcount\nbolt\t12\n");
 });
 
-test("an export says how far it has come", async () => {
+function numberedTable(rows) {
   const documents = new DocumentCache(
     { indexes: scratchFolder(), limits: DEFAULT_LIMITS, documentBytes: 1 << 24 },
     findDerivation,
   );
-  const text = numberedCsv(20_000);
-  const ref = fileRef(
-    { sha256: "t", size: text.length, format: "csv", settings: {} },
-    join(scratchFolder({ "t.csv": text }), "t.csv"),
-  );
+  const text = numberedCsv(rows);
+  const path = join(scratchFolder({ "t.csv": text }), "t.csv");
+  return { documents, ref: fileRef({ sha256: "t", size: text.length, format: "csv", settings: {} }, path) };
+}
+
+test("an export says how far it has come", async () => {
+  const { documents, ref } = numberedTable(20_000);
   for (const format of ["parquet", "csv", "ndjson"]) {
     const fractions = [];
     const onProgress = (fraction) => fractions.push(fraction);
@@ -48,13 +50,7 @@ test("an export says how far it has come", async () => {
 test.for(["sql", "sqlite", "xlsx"])(
   "an export to %s also says how far its copy of the table has come",
   async (format) => {
-    const text = numberedCsv(100_000);
-    const documents = new DocumentCache(
-      { indexes: scratchFolder(), limits: DEFAULT_LIMITS, documentBytes: 1 << 24 },
-      findDerivation,
-    );
-    const path = join(scratchFolder({ "t.csv": text }), "t.csv");
-    const ref = fileRef({ sha256: "t", size: text.length, format: "csv", settings: {} }, path);
+    const { documents, ref } = numberedTable(100_000);
     await documents.open(ref);
     const fractions = [];
     documents.onProgress = (fraction) => fractions.push(fraction);

@@ -1,9 +1,8 @@
 import { appendFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { syncToDisk } from "../../src/model/disk-sync.ts";
-import { scratchFolder, startServer } from "../support/servers.ts";
+import { serveLog, startServer } from "../support/servers.ts";
 
 vi.mock("../../src/model/disk-sync.ts", { spy: true });
 
@@ -44,10 +43,8 @@ test("a slow disk holds up a change, and a link to what it made, but no other re
 });
 
 test("a link to the version that an append made is answered only once that is synced", async () => {
-  const root = scratchFolder({ "log.csv": "1\n" });
-  const server = await startServer({ roots: [root] });
-  await server.admin("POST", "/-/resources", { id: "log", path: "log.csv" });
-  appendFileSync(join(root, "log.csv"), "2\n");
+  const server = await serveLog("log.csv", "1\n");
+  appendFileSync(server.path, "2\n");
   const { pinned } = await server.json("/log");
   const disk = slowDisk();
   const link = server.values(`${pinned}/A2`);

@@ -5,7 +5,7 @@ import http from "node:http";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { openApp } from "../../src/app.ts";
 import { DEFAULT_LIMITS } from "../../src/model/limits.ts";
 import { listen } from "../../src/server.ts";
@@ -95,6 +95,14 @@ export async function startServer({ files = {}, limits, ...config } = {}) {
     if (reply.status !== 201) throw new Error(`${filename}: ${reply.status} ${reply.text}`);
   }
   return { ...client, app, state, stop };
+}
+
+/** The same with a local file registered as `log`. The test may change the file at `path`. */
+export async function serveLog(name, content, config) {
+  const root = scratchFolder({ [name]: content });
+  const server = await startServer({ roots: [root], ...config });
+  expect((await server.admin("POST", "/-/resources", { id: "log", path: name })).status).toBe(201);
+  return { ...server, path: join(root, name) };
 }
 
 /** Runs the built command to its end. */

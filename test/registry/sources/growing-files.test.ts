@@ -8,7 +8,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { sharedPieces } from "../../../src/registry/blobs/pieces.ts";
 import { usePostgres } from "../../support/postgres.ts";
 import { useSeaweed } from "../../support/seaweedfs.ts";
-import { runCommand, scratchFolder, startServer } from "../../support/servers.ts";
+import { runCommand, scratchFolder, serveLog, startServer } from "../../support/servers.ts";
 
 const postgres = usePostgres();
 const seaweed = useSeaweed();
@@ -27,10 +27,8 @@ const blobsOf = (state) =>
 const storedBytes = (state) => blobsOf(state).reduce((sum, path) => sum + fs.statSync(path).size, 0);
 
 async function serving({ name = "log.csv", content = START, ...config } = {}) {
-  const root = scratchFolder({ [name]: content });
-  const server = await startServer({ roots: [root], ...config });
-  expect((await server.admin("POST", "/-/resources", { id: "log", path: name })).status).toBe(201);
-  const path = join(root, name);
+  const server = await serveLog(name, content, config);
+  const { path } = server;
   function openWriter(flags = "a") {
     const fd = fs.openSync(path, flags);
     let isOpen = true;
@@ -48,7 +46,7 @@ async function serving({ name = "log.csv", content = START, ...config } = {}) {
     await server.get(pinned);
     return { pinned, bytes: fs.readFileSync(path) };
   }
-  return { ...server, path, openWriter, appendAndLink };
+  return { ...server, openWriter, appendAndLink };
 }
 
 async function expectWhole(server, versions) {

@@ -4,17 +4,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { storedBlobs } from "../../../src/registry/blobs/blob-keeper.ts";
 import { roomForHashes, STEP_BYTES, StretchComparer, stretchOf } from "../../../src/registry/sources/stretches.ts";
-import { runCommand, scratchFolder, startServer } from "../../support/servers.ts";
+import { runCommand, scratchFolder, serveLog, startServer } from "../../support/servers.ts";
 
 const row = (n) => `${n},name ${n},${"x".repeat(80)}\n`;
 const linesOf = (line, count) => Array.from({ length: count }, (_, n) => line(n + 1)).join("");
-
-async function serving(name, content, config) {
-  const root = scratchFolder({ [name]: content });
-  const server = await startServer({ roots: [root], ...config });
-  expect((await server.admin("POST", "/-/resources", { id: "log", path: name })).status).toBe(201);
-  return { ...server, path: join(root, name) };
-}
 
 function overwrite(path, bytes, position) {
   const fd = fs.openSync(path, "r+");
@@ -24,7 +17,7 @@ function overwrite(path, bytes, position) {
 
 test("sees an edit in any part of a log that two threads compare, and keeps nothing of the append that it expected", async () => {
   let last = 60_000;
-  const server = await serving("log.csv", linesOf(row, last));
+  const server = await serveLog("log.csv", linesOf(row, last));
   async function append() {
     fs.appendFileSync(server.path, row(++last));
     expect(await server.values(`/log/B${last}`)).toEqual([`name ${last}`]);
@@ -50,7 +43,7 @@ test.for([
   ["a row", row(0)],
   ["so many rows that it is stored anew", linesOf(row, 60_000)],
 ])("a refresh mends a log whose large copy was damaged before it gained %s", async ([, added]) => {
-  const server = await serving("log.csv", linesOf(row, 60_000));
+  const server = await serveLog("log.csv", linesOf(row, 60_000));
   const { sha256, pinned } = await server.json("/log");
   const first = (await server.get(`${pinned}/?format=original`)).bytes;
   fs.appendFileSync(server.path, row(0));
@@ -59,11 +52,11 @@ test.for([
   fs.appendFileSync(server.path, added);
   await server.get("/log/A1");
   await server.admin("POST", "/-/resources/log/refresh");
-  await server.upload("first.csv", first);
   await server.stop();
-  expect(await runCommand(["verify", "--state", server.state])).toMatchObject({ code: 0 });
   const again = await startServer({ state: server.state });
   expect((await again.get("/log/?format=original")).bytes.equals(fs.readFileSync(server.path))).toBe(true);
+  await again.upload("first.csv", first);
+  expect(await runCommand(["verify", "--state", server.state])).toMatchObject({ code: 0 });
 });
 
 test("a copy that is known by its hashes differs from a file in which any one bit has changed", () => {
@@ -98,7 +91,7 @@ test.for([
   ["a row that is not UTF-8", "log.csv", row, latin("0,Zoë Müller café,x\n"), "/log/B5001", "Zoë Müller café", 1],
 ])("indexes %s that a log has gained, in a worker only if that may be long", async (given) => {
   const [, name, line, added, address, value, inWorker] = given;
-  const server = await serving(name, linesOf(line, 5000), { isolate: true });
+  const server = await serveLog(name, linesOf(line, 5000), { isolate: true });
   await server.get(address);
   const run = vi.spyOn(server.app.scheduler.pools.index, "run");
   fs.appendFileSync(server.path, added);
